@@ -1,0 +1,64 @@
+package ingest
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// Find expands folders into the files under them, in a stable order, and adds up their sizes.
+// Links are followed and each file is listed once. What cannot be listed gives a warning.
+func Find(paths []string, warn func(message string)) (files []string, totalBytes int64) {
+	f := finder{warn: warn, seen: map[string]bool{}}
+	for _, path := range paths {
+		f.add(path, true)
+	}
+	return f.files, f.bytes
+}
+
+type finder struct {
+	warn  func(string)
+	seen  map[string]bool
+	files []string
+	bytes int64
+}
+
+func (f *finder) add(path string, named bool) {
+	if path == "-" {
+		if !f.seen[path] {
+			f.seen[path], f.files = true, append(f.files, path)
+		}
+		return
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		f.warn(describe(path, err))
+		return
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		if target, err = filepath.Abs(target); err == nil && f.seen[target] {
+			return
+		}
+		f.seen[target] = true
+	}
+	switch {
+	case info.IsDir():
+		f.addFolder(path, named)
+	case info.Mode().IsRegular() || named: // a pipe is read only when asked for by name
+		f.files = append(f.files, path)
+		f.bytes += info.Size()
+	default:
+		f.warn(path + ": not a regular file")
+	}
+}
+
+func (f *finder) addFolder(path string, named bool) {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		f.warn(describe(path, err))
+	} else if len(entries) == 0 && named {
+		f.warn(path + ": the folder is empty")
+	}
+	for _, entry := range entries {
+		f.add(filepath.Join(path, entry.Name()), false)
+	}
+}

@@ -1,0 +1,69 @@
+// Package model holds the types that ingest, parse, the store and analyze pass to each other.
+package model
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A Chunk is the unit of input: whole records from one source, with all that is needed to parse them.
+type Chunk struct {
+	Cluster string
+	Source  uint64 // see SourceID
+	Path    string
+	// Container is the id of the container that wrote the log, where its path or a header names one.
+	Container string
+	Timezone  string // IANA name, for times that carry no zone
+	Offset    int64  // of Data's first byte, in the source's decompressed bytes
+	Line      int64  // of Data's first line in the file at Path, from 1
+	// Document marks Data as one whole configuration file rather than log records.
+	Document bool
+	// Modified is when a document was written. It is zero for a file of unknown age.
+	Modified time.Time
+	Data     []byte
+}
+
+// SourceID identifies a log by its first line, so that it survives growth, renaming and compression.
+// Container logs often open alike, so their container id and log name count too.
+func SourceID(firstLine []byte, container, logName string) uint64 {
+	digest := xxhash.New()
+	for _, part := range [][]byte{TrimEOL(firstLine), []byte(container), []byte(logName)} {
+		_, _ = digest.Write(part) // never fails
+		_, _ = digest.Write([]byte{0})
+	}
+	return digest.Sum64()
+}
+
+// LineHash is the part of an event's identity that tells apart sources with equal first lines.
+func LineHash(line []byte) uint64 {
+	return xxhash.Sum64(TrimEOL(line))
+}
+
+// TrimEOL removes a trailing LF or CRLF.
+func TrimEOL(line []byte) []byte {
+	return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte{'\n'}), []byte{'\r'})
+}
+
+// FirstLine returns data up to and including its first newline.
+func FirstLine(data []byte) []byte {
+	if end := bytes.IndexByte(data, '\n'); end >= 0 {
+		return data[:end+1]
+	}
+	return data
+}
+
+// HasLine reports whether the chunk holds, at the given source offset, a line with the given hash.
+func (c *Chunk) HasLine(offset int64, hash uint64) bool {
+	at := offset - c.Offset
+	return at >= 0 && at < int64(len(c.Data)) && LineHash(FirstLine(c.Data[at:])) == hash
+}
+
+// A BundleLine is a line of a file that holds several logs.
+type BundleLine struct {
+	Text      []byte // empty for the bundle's own headers
+	Opens     bool   // it is the first line of a log
+	Container string
+	Name      string
+}

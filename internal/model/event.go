@@ -1,0 +1,78 @@
+package model
+
+import "time"
+
+// Origins say who wrote an event.
+const (
+	OriginRM     = "rm"
+	OriginAM     = "am"
+	OriginClient = "client"
+	OriginConfig = "config"
+	// OriginMarker rows are bookkeeping. They depend on how input was cut into chunks, so no view shows them.
+	OriginMarker = "marker"
+)
+
+// Event types that are not produced by a pattern. docs/events.md lists all types.
+const (
+	// TypeSetting is one value from a configuration file.
+	TypeSetting = "setting"
+	// TypeClock marks how far a log's time has run when its last record is of no other interest.
+	TypeClock = "clock"
+	// TypeDocument marks that a path held a given configuration file.
+	TypeDocument = "document"
+)
+
+// An Event is one parsed record. With its chunk's cluster and source, Offset and Hash identify it.
+type Event struct {
+	Offset int64
+	Hash   uint64
+	Line   int64
+	// Length counts the bytes from Offset to the end of the record. Of two copies, the longer wins.
+	Length int64
+	Time   time.Time // zero if the input gives none
+
+	Type      string
+	Origin    string
+	Framework string
+
+	Application string
+	Attempt     uint32 // 0 if unknown
+	Container   string
+	Node        string
+	Queue       string
+	User        string
+	State       string
+	Name        string
+
+	Count    int64
+	Priority Optional
+	Size     Amount
+	Used     Amount
+	Free     Amount
+	Fields   map[string]string
+	Text     string
+}
+
+// Optional is a number that the input may not give. A missing value is unknown, not zero.
+type Optional struct {
+	Value int64
+	Known bool
+}
+
+// Some returns a known value.
+func Some(value int64) Optional { return Optional{Value: value, Known: true} }
+
+// Amount is a quantity of resources whose dimensions may each be unknown.
+type Amount struct {
+	MemoryMB Optional
+	VCores   Optional
+}
+
+// A Batch is a chunk with what parsing made of it.
+type Batch struct {
+	Chunk   *Chunk
+	Events  []Event
+	Records int
+	// Problems are lines that looked like events and could not be read, each as "path:line: cause".
+	Problems []string
+}

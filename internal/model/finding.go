@@ -1,0 +1,111 @@
+package model
+
+import "time"
+
+// Kinds of finding, in the order in which they are listed.
+const (
+	KindStarved   = "starved"
+	KindRisk      = "risk"
+	KindLookalike = "lookalike"
+)
+
+// How sure a finding is.
+const (
+	Stated    = "stated"    // YARN said so
+	Derived   = "derived"   // arithmetic on observed values
+	Suspected = "suspected" // rests on a value that was not observed
+)
+
+// A Report is the whole answer of a diagnosis. Its JSON form is a promise to users.
+type Report struct {
+	Findings []Finding `json:"findings"`
+	Input    Input     `json:"input"`
+	Examined Examined  `json:"examined"`
+}
+
+// Input counts what was read.
+type Input struct {
+	Files    int      `json:"files"`
+	Records  int      `json:"records"`
+	Events   int      `json:"events"`
+	Warnings []string `json:"warnings"`
+}
+
+// Examined says what the analysis could see, which is what "nothing starved" rests on.
+type Examined struct {
+	Applications int `json:"applications"`
+	// WithDemand counts the applications whose asks are known. For the rest only the wait for the AM shows.
+	WithDemand         int        `json:"applications_with_demand"`
+	Containers         int        `json:"containers"`
+	Nodes              int        `json:"nodes"`
+	RMRuns             int        `json:"rm_runs"`
+	Settings           int        `json:"settings"`
+	Waits              int        `json:"waits"`
+	LongestWaitSeconds int64      `json:"longest_wait_seconds"`
+	MinWaitSeconds     int64      `json:"min_wait_seconds"`
+	From               *time.Time `json:"from"`
+	To                 *time.Time `json:"to"`
+}
+
+// A Finding covers all applications held by one incident.
+type Finding struct {
+	ID            string     `json:"id"`
+	Cluster       string     `json:"cluster"`
+	Kind          string     `json:"kind"`
+	Cause         string     `json:"cause"`
+	Confidence    string     `json:"confidence"`
+	Applications  []string   `json:"applications"`
+	Queue         string     `json:"queue"`
+	User          string     `json:"user"`
+	Since         *time.Time `json:"since"`
+	Until         *time.Time `json:"until"`
+	WaitedSeconds int64      `json:"waited_seconds"`
+	Summary       string     `json:"summary"`
+	Arithmetic    []string   `json:"arithmetic"`
+	Evidence      []Evidence `json:"evidence"`
+	Holders       []Holder   `json:"holders"`
+	RuledOut      []Reason   `json:"ruled_out"`
+	// AlsoBinding lists limits that would still hold the application once the cause is removed.
+	AlsoBinding []Reason `json:"also_binding"`
+	Assumed     []string `json:"assumed"`
+	// Mismatches lists settings on which a configuration file disagrees with what the RM logged.
+	Mismatches []string `json:"mismatches"`
+	Fixes      []Fix    `json:"fixes"`
+	Next       []string `json:"next"`
+}
+
+// Evidence is one line of input.
+type Evidence struct {
+	Source string     `json:"source"`
+	Line   int64      `json:"line"`
+	Time   *time.Time `json:"time"`
+	Text   string     `json:"text"`
+}
+
+// A Holder is an application that has what the starved ones need.
+type Holder struct {
+	Application string `json:"application"`
+	MemoryMB    int64  `json:"memory_mb"`
+	VCores      int64  `json:"vcores"`
+}
+
+// A Reason says why another cause does or does not apply.
+type Reason struct {
+	Cause   string `json:"cause"`
+	Because string `json:"because"`
+}
+
+// A Fix is one change. Fixes that share an Option apply together; options are alternatives, best first.
+type Fix struct {
+	Option int    `json:"option"`
+	File   string `json:"file,omitempty"` // empty for a change in the application
+	// Queue names the queue whose element Property is, in fair-scheduler.xml.
+	Queue string `json:"queue,omitempty"`
+	// Application names the application to change, when it is not one of those that starved.
+	Application string `json:"application,omitempty"`
+	Property    string `json:"property"`
+	From        string `json:"from"`
+	To          string `json:"to"`
+	Apply       string `json:"apply"`
+	Effect      string `json:"effect"`
+}

@@ -1,0 +1,155 @@
+// Package pipeline joins ingest, parse, the store and analyze.
+package pipeline
+
+import (
+	"context"
+	"io"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"yarnscope/ingest"
+	"yarnscope/internal/model"
+	"yarnscope/internal/store"
+	"yarnscope/parse"
+)
+
+// insertBytes of input go into one insert: enough to keep ClickHouse's parts few, and memory flat.
+const insertBytes = 32 << 20
+
+// A Load reads files into a store.
+type Load struct {
+	Cluster  string
+	Timezone string
+	Replace  bool
+	Stdin    io.Reader
+	// Progress, if set, is told the size of the input and returns a writer that is then given it.
+	Progress func(totalBytes int64) io.Writer
+}
+
+// NewDialect tells ingest how YARN's files are built. It is for one goroutine.
+func NewDialect() (ingest.Dialect, error) {
+	parser, err := parse.New()
+	if err != nil {
+		return ingest.Dialect{}, err
+	}
+	return ingest.Dialect{
+		StartsRecord: parser.StartsRecord,
+		IsDocument:   parse.IsDocument,
+		ContainerLog: parse.ContainerLog,
+		Unbundler:    parse.Unbundler,
+	}, nil
+}
+
+// A job is one chunk on its way through a parser.
+type job struct {
+	chunk *model.Chunk
+	batch model.Batch
+	err   error
+	done  chan struct{}
+}
+
+// Run loads files and folders. Input that cannot be used is reported in the result's warnings;
+// an error means that the store failed or the context ended.
+func (l Load) Run(ctx context.Context, into *store.Store, paths []string) (model.Input, error) {
+	var tally tally
+	dialect, err := NewDialect()
+	if err != nil {
+		return model.Input{}, err
+	}
+	files, size := ingest.Find(paths, tally.warn)
+
+	// Chunks are parsed in any order, and stored in the order in which they were read.
+	workers := runtime.GOMAXPROCS(0)
+	unparsed, inOrder := make(chan *job, 2*workers), make(chan *job, insertBytes/ingest.MaxChunkBytes)
+	group, ctx := errgroup.WithContext(ctx)
+	reader := ingest.Reader{Dialect: dialect, Cluster: l.Cluster, Timezone: l.Timezone, Stdin: l.Stdin, Warn: tally.warn}
+	reader.Emit = func(chunk *model.Chunk) error {
+		next := &job{chunk: chunk, done: make(chan struct{})}
+		for _, queue := range []chan *job{unparsed, inOrder} {
+			select {
+			case queue <- next:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		return nil
+	}
+	if l.Progress != nil {
+		reader.Progress = l.Progress(size)
+	}
+	// The reader is outside the group: it may be blocked on standard input when the context ends.
+	go func() {
+		defer close(inOrder)
+		defer close(unparsed)
+		for _, file := range files {
+			if reader.Read(ctx, file) != nil {
+				return // the context has ended, which the group reports
+			}
+		}
+	}()
+	for range workers {
+		group.Go(func() error { return parseJobs(ctx, unparsed) })
+	}
+	group.Go(func() error { return l.store(ctx, into, inOrder, &tally) })
+	if err := group.Wait(); err != nil {
+		return model.Input{}, err
+	}
+	return tally.result(), nil
+}
+
+func parseJobs(ctx context.Context, jobs <-chan *job) error {
+	parser, err := parse.New()
+	if err != nil {
+		return err
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case next, more := <-jobs:
+			if !more {
+				return nil
+			}
+			next.batch, next.err = parser.Parse(next.chunk)
+			close(next.done)
+		}
+	}
+}
+
+func (l Load) store(ctx context.Context, into *store.Store, jobs <-chan *job, tally *tally) error {
+	write := into.Insert
+	if l.Replace {
+		write = into.Replace
+	}
+	var batches []model.Batch
+	bytes := 0
+	for {
+		var next *job
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case next = <-jobs:
+		}
+		if next == nil {
+			return write(ctx, batches)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-next.done:
+		}
+		if next.err != nil {
+			tally.warn(next.err.Error())
+			continue
+		}
+		tally.count(&next.batch)
+		batches = append(batches, next.batch)
+		if bytes += len(next.chunk.Data); bytes >= insertBytes {
+			if err := write(ctx, batches); err != nil {
+				return err
+			}
+			batches, bytes = nil, 0
+		}
+	}
+}

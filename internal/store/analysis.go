@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+
+	"yarnscope/internal/model"
+	"yarnscope/sql"
+)
+
+// RefreshWaits finds a cluster's waits anew, which makes the waits view current.
+func (s *Store) RefreshWaits(ctx context.Context, cluster string) error {
+	pass := uint64(s.clock.take(1))
+	parameters := named(map[string]any{"cluster": cluster, "pass": pass})
+	group, groupCtx := errgroup.WithContext(ctx)
+	for _, query := range []string{"find_container_waits", "find_am_waits", "find_client_waits"} {
+		group.Go(func() error {
+			if err := s.conn.Exec(groupCtx, sql.Query(query), parameters...); err != nil {
+				return fmt.Errorf("run %s: %w", query, err)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return s.finishPass(ctx, cluster, "waits", pass)
+}
+
+// SaveFindings makes these the cluster's rows in the findings view.
+func (s *Store) SaveFindings(ctx context.Context, cluster string, findings []model.Finding) error {
+	pass := uint64(s.clock.take(1))
+	rows := make([][]any, len(findings))
+	for i, finding := range findings {
+		text, err := json.Marshal(finding)
+		if err != nil {
+			return err
+		}
+		rows[i] = []any{cluster, finding.ID, pass, string(text)}
+	}
+	if err := s.insertRows(ctx, "finding_log (cluster, id, pass, finding)", rows...); err != nil {
+		return err
+	}
+	return s.finishPass(ctx, cluster, "findings", pass)
+}
+
+func (s *Store) finishPass(ctx context.Context, cluster, output string, pass uint64) error {
+	return s.insertRows(ctx, "pass_log (cluster, output, pass)", []any{cluster, output, pass})
+}
+
+// insertRows writes a few rows to a table, given with its column list.
+func (s *Store) insertRows(ctx context.Context, table string, rows ...[]any) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	batch, err := s.conn.PrepareBatch(ctx, "INSERT INTO "+table)
+	if err != nil {
+		return fmt.Errorf("insert into %s: %w", table, err)
+	}
+	defer batch.Close()
+	for _, values := range rows {
+		if err = batch.Append(values...); err != nil {
+			break
+		}
+	}
+	if err == nil {
+		err = batch.Send()
+	}
+	if err != nil {
+		return fmt.Errorf("insert into %s: %w", table, err)
+	}
+	return nil
+}

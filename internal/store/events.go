@@ -1,0 +1,180 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"yarnscope/internal/model"
+	"yarnscope/sql"
+)
+
+// A row's version is its record's length above a stamp that counts down. So of two copies of a
+// record the longer wins, then the earlier: reading the same bytes again changes nothing.
+const (
+	stampBits = 42 // Unix milliseconds, until the year 2109
+	maxStamp  = 1<<stampBits - 1
+	maxLength = 1<<(63-stampBits) - 1
+)
+
+// A row is an event ready to be written.
+type row struct {
+	*model.Event
+	chunk   *model.Chunk
+	version uint64
+	dropped bool
+}
+
+// Insert writes parsed chunks. When it returns nil they are on disk, and repeating it is harmless.
+func (s *Store) Insert(ctx context.Context, batches []model.Batch) error {
+	var rows []row
+	stamp := s.clock.take(len(batches))
+	for i := range batches {
+		rows = appendRows(rows, &batches[i], stamp+int64(i))
+	}
+	return s.write(ctx, rows, stamp)
+}
+
+// Replace writes parsed chunks over whatever an earlier parse made of the same lines.
+// Lines that no longer give an event lose theirs.
+func (s *Store) Replace(ctx context.Context, batches []model.Batch) error {
+	// One at a time: two chunks may hold the same lines, and the second must see the first's rows.
+	for i := range batches {
+		stamp := s.clock.take(1)
+		rows, err := s.supersede(ctx, &batches[i], appendRows(nil, &batches[i], stamp))
+		if err != nil {
+			return fmt.Errorf("look up earlier events of %s: %w", batches[i].Chunk.Path, err)
+		}
+		if err := s.write(ctx, rows, stamp); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendRows(rows []row, batch *model.Batch, stamp int64) []row {
+	for i := range batch.Events {
+		event := &batch.Events[i]
+		version := min(event.Length, maxLength)<<stampBits | (maxStamp - stamp)
+		if event.Type == model.TypeDocument {
+			version = stamp // a file that is put back is the newest again
+		}
+		rows = append(rows, row{Event: event, chunk: batch.Chunk, version: uint64(version)})
+	}
+	return rows
+}
+
+// supersede makes rows outrank those stored for their chunk's lines, and adds a dropped row for each
+// stored one that they do not cover. Another file with the same first line keeps its rows.
+func (s *Store) supersede(ctx context.Context, batch *model.Batch, rows []row) ([]row, error) {
+	chunk := batch.Chunk
+	var stored []struct {
+		Offset  int64  `ch:"offset"`
+		Hash    uint64 `ch:"hash"`
+		Version uint64 `ch:"latest"`
+	}
+	err := s.Select(ctx, &stored, sql.Query("stored_versions"), map[string]any{
+		"cluster": chunk.Cluster, "source": chunk.Source, "from": chunk.Offset, "to": chunk.Offset + int64(len(chunk.Data)),
+	})
+	if err != nil {
+		return nil, err
+	}
+	type key struct {
+		offset int64
+		hash   uint64
+	}
+	fresh := make(map[key]int, len(rows))
+	for i, r := range rows {
+		fresh[key{r.Offset, r.Hash}] = i
+	}
+	for _, old := range stored {
+		if i, ok := fresh[key{old.Offset, old.Hash}]; ok {
+			rows[i].version = max(rows[i].version, old.Version+1)
+		} else if chunk.Document || chunk.HasLine(old.Offset, old.Hash) {
+			gone := &model.Event{Offset: old.Offset, Hash: old.Hash}
+			rows = append(rows, row{Event: gone, chunk: chunk, version: old.Version + 1, dropped: true})
+		}
+	}
+	return rows, nil
+}
+
+func (s *Store) write(ctx context.Context, rows []row, stamp int64) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	batch, err := s.conn.PrepareBatch(ctx, `INSERT INTO event_log (cluster, source_id, offset, hash, version, dropped,
+		ingested_at, path, line, time, type, origin, framework, application_id, attempt, container_id, node_id, queue, user,
+		state, name, count, priority, memory_mb, vcores, used_mb, used_vcores, free_mb, free_vcores, fields, text)`)
+	if err != nil {
+		return fmt.Errorf("insert events: %w", err)
+	}
+	defer batch.Close()
+	for i, values := range columns(rows, time.UnixMilli(stamp)) {
+		if err := batch.Column(i).Append(values); err != nil {
+			return fmt.Errorf("insert events: %w", err)
+		}
+	}
+	if err := batch.Send(); err != nil {
+		return fmt.Errorf("insert events: %w", err)
+	}
+	return nil
+}
+
+// columns turns rows into one slice per column, in the order of write's statement.
+func columns(rows []row, now time.Time) []any {
+	return []any{
+		column(rows, func(r row) string { return r.chunk.Cluster }),
+		column(rows, func(r row) uint64 { return r.chunk.Source }),
+		column(rows, func(r row) int64 { return r.Offset }),
+		column(rows, func(r row) uint64 { return r.Hash }),
+		column(rows, func(r row) uint64 { return r.version }),
+		column(rows, func(r row) bool { return r.dropped }),
+		column(rows, func(row) time.Time { return now }),
+		column(rows, func(r row) string { return r.chunk.Path }),
+		column(rows, func(r row) int64 { return r.Line }),
+		column(rows, func(r row) *time.Time { return nullableTime(&r.Time) }),
+		column(rows, func(r row) string { return r.Type }),
+		column(rows, func(r row) string { return r.Origin }),
+		column(rows, func(r row) string { return r.Framework }),
+		column(rows, func(r row) string { return r.Application }),
+		column(rows, func(r row) uint32 { return r.Attempt }),
+		column(rows, func(r row) string { return r.Container }),
+		column(rows, func(r row) string { return r.Node }),
+		column(rows, func(r row) string { return r.Queue }),
+		column(rows, func(r row) string { return r.User }),
+		column(rows, func(r row) string { return r.State }),
+		column(rows, func(r row) string { return r.Name }),
+		column(rows, func(r row) int64 { return r.Count }),
+		column(rows, func(r row) *int64 { return nullable(&r.Priority) }),
+		column(rows, func(r row) *int64 { return nullable(&r.Size.MemoryMB) }),
+		column(rows, func(r row) *int64 { return nullable(&r.Size.VCores) }),
+		column(rows, func(r row) *int64 { return nullable(&r.Used.MemoryMB) }),
+		column(rows, func(r row) *int64 { return nullable(&r.Used.VCores) }),
+		column(rows, func(r row) *int64 { return nullable(&r.Free.MemoryMB) }),
+		column(rows, func(r row) *int64 { return nullable(&r.Free.VCores) }),
+		column(rows, func(r row) map[string]string { return r.Fields }),
+		column(rows, func(r row) string { return r.Text }),
+	}
+}
+
+func column[T any](rows []row, value func(row) T) []T {
+	values := make([]T, len(rows))
+	for i, r := range rows {
+		values[i] = value(r)
+	}
+	return values
+}
+
+func nullable(number *model.Optional) *int64 {
+	if !number.Known {
+		return nil
+	}
+	return &number.Value
+}
+
+func nullableTime(t *time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return t
+}

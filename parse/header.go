@@ -1,0 +1,81 @@
+package parse
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// maxHeaderBytes is far more than any prefix needs, and spares the layouts a 40 KB class path.
+const maxHeaderBytes = 512
+
+// A header is the prefix of a record's first line.
+type header struct {
+	length    int
+	timestamp string
+	logger    string
+	decoded   string // the message, where the line is JSON
+}
+
+// StartsRecord reports whether a line begins a record, rather than continuing the one before it.
+func (p *Parser) StartsRecord(line []byte) bool {
+	_, ok := p.header(string(line))
+	return ok
+}
+
+func (p *Parser) header(line string) (header, bool) {
+	// A log that was truncated under its writer resumes after a hole of NULs.
+	text := strings.TrimLeft(trimEOL(line), "\x00\ufeff")
+	skipped := len(trimEOL(line)) - len(text)
+	if strings.HasPrefix(text, `{"`) {
+		return sparkJSON(text)
+	}
+	if text == "" || text[0] == '\t' {
+		return header{}, false
+	}
+	text = text[:min(len(text), maxHeaderBytes)]
+	for _, l := range p.layouts {
+		if captures, ok := p.capture(l.expression, text); ok {
+			return header{length: skipped + len(captures["matched"]), timestamp: captures["time"], logger: captures["logger"]}, true
+		}
+	}
+	return header{}, false
+}
+
+// sparkJSON reads a line of Spark 4's structured logging.
+func sparkJSON(line string) (header, bool) {
+	var entry struct {
+		TS, Level, Msg, Logger string
+		Exception              struct{ Msg string }
+	}
+	if json.Unmarshal([]byte(line), &entry) != nil || entry.Level == "" || entry.Msg == "" {
+		return header{}, false
+	}
+	message := strings.TrimSpace(entry.Msg + " " + entry.Exception.Msg)
+	return header{timestamp: entry.TS, logger: entry.Logger, decoded: strings.ReplaceAll(message, "\n", " ")}, true
+}
+
+// parseTime reads a TIMESTAMP. zone applies unless the text carries its own.
+func parseTime(text string, zone *time.Location) (time.Time, error) {
+	form := []byte("2006-01-02 15:04:05")
+	switch {
+	case len(text) >= 17 && text[2] == '/':
+		form = []byte("06/01/02 15:04:05")
+	case len(text) >= len(form):
+		form[4], form[7], form[10] = text[4], text[7], text[10]
+	}
+	if len(text) > len(form) {
+		switch tail := text[len(form):]; {
+		case strings.Contains(tail, ":") || strings.HasSuffix(tail, "Z"):
+			form = append(form, "Z07:00"...)
+		case strings.ContainsAny(tail, "+-"):
+			form = append(form, "Z0700"...)
+		}
+	}
+	at, err := time.ParseInLocation(string(form), text, zone) // it accepts a fraction after the seconds
+	if err != nil || at.Year() < 1971 || at.Year() > 2200 {
+		return time.Time{}, fmt.Errorf("%q is not a valid time", text)
+	}
+	return at, nil
+}

@@ -1,0 +1,57 @@
+package parse
+
+import (
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"yarnscope/internal/model"
+)
+
+var (
+	containerID   = regexp.MustCompile(`container_(?:e\d+_)?\d+_\d+_\d+_\d+`)
+	applicationID = regexp.MustCompile(`application_\d+_\d+`)
+	// What rotation and compression add to a file's name.
+	rotationSuffix = regexp.MustCompile(`(?:[.-]\d[\d_-]*|\.(?:gz|bz2|zst))+$`)
+)
+
+// applicationOf returns the application, and the attempt if there is one, in any of YARN's ids.
+func applicationOf(id string) (application string, attempt uint32) {
+	parts := strings.Split(id, "_")[1:]
+	if len(parts) > 0 && strings.HasPrefix(parts[0], "e") { // a container's epoch
+		parts = parts[1:]
+	}
+	if len(parts) < 2 {
+		return "", 0
+	}
+	if len(parts) > 2 {
+		number, _ := strconv.ParseUint(parts[2], 10, 16) // zero, which is unknown, if it is not one
+		attempt = uint32(number)
+	}
+	return "application_" + parts[0] + "_" + parts[1], attempt
+}
+
+// ContainerLog returns the container that a path places a log in, and the log's name within it.
+// Both are empty for any other path.
+func ContainerLog(path string) (container, name string) {
+	ids := containerID.FindAllString(path, -1)
+	if len(ids) == 0 {
+		return "", ""
+	}
+	return ids[len(ids)-1], rotationSuffix.ReplaceAllString(filepath.Base(path), "")
+}
+
+// ownerOf returns the application whose log a chunk is from: its container's, else the one that
+// the file or its folder is named after.
+func ownerOf(chunk *model.Chunk) (application string, attempt uint32) {
+	if chunk.Container != "" {
+		return applicationOf(chunk.Container)
+	}
+	for _, name := range []string{filepath.Base(chunk.Path), filepath.Base(filepath.Dir(chunk.Path))} {
+		if id := applicationID.FindString(name); id != "" {
+			return id, 0
+		}
+	}
+	return "", 0
+}

@@ -1,0 +1,131 @@
+package parse
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/vjeantet/grok"
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed patterns
+var patternFiles embed.FS
+
+// A layout recognises the prefix that starts a record.
+type layout struct {
+	Name    string `yaml:"name"`
+	Match   string `yaml:"match"`
+	Example string `yaml:"example"`
+
+	expression string
+}
+
+// A pattern turns one kind of message into an event. docs/events.md describes the fields.
+type pattern struct {
+	Type      string            `yaml:"type"`
+	Match     string            `yaml:"match"`
+	Set       map[string]string `yaml:"set"`
+	Logger    []string          `yaml:"logger"`
+	Multiline bool              `yaml:"multiline"`
+	Example   string            `yaml:"example"`
+
+	origin, framework string
+	expression        string
+	literal           string // every match contains it, so lines without it need no regular expression
+}
+
+type patternFile struct {
+	Origin    string     `yaml:"origin"`
+	Framework string     `yaml:"framework"`
+	Patterns  []*pattern `yaml:"patterns"`
+}
+
+// A library is the built-in layouts and patterns. It never changes once loaded.
+type library struct {
+	definitions map[string]string
+	layouts     []*layout
+	patterns    []*pattern
+}
+
+func loadLibrary() (*library, error) {
+	lib := new(library)
+	if err := readYAML("patterns/definitions.yaml", &lib.definitions); err != nil {
+		return nil, err
+	}
+	if err := readYAML("patterns/layouts.yaml", &lib.layouts); err != nil {
+		return nil, err
+	}
+	for _, l := range lib.layouts {
+		l.expression = "^(?P<matched>" + l.Match + ")"
+	}
+	names, _ := fs.Glob(patternFiles, "patterns/messages/*.yaml") // the pattern is well formed
+	for _, name := range names {
+		var file patternFile
+		if err := readYAML(name, &file); err != nil {
+			return nil, err
+		}
+		for _, p := range file.Patterns {
+			p.origin, p.framework = file.Origin, file.Framework
+			p.expression = "(?P<matched>" + p.Match + ")" // grok reports a match only through its captures
+			var err error
+			if p.literal, err = requiredLiteral(p.Match); err != nil {
+				return nil, fmt.Errorf("%s: pattern %q: %w", name, p.Match, err)
+			}
+			lib.patterns = append(lib.patterns, p)
+		}
+	}
+	return lib, nil
+}
+
+func readYAML(name string, into any) error {
+	text, err := patternFiles.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(into); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// newGrok returns a matcher for one goroutine: a Grok compiles on first use, without locking.
+func (lib *library) newGrok() (*grok.Grok, error) {
+	return grok.NewWithConfig(&grok.Config{
+		NamedCapturesOnly: true, RemoveEmptyValues: true, SkipDefaultPatterns: true, Patterns: lib.definitions,
+	})
+}
+
+var grokReference = regexp.MustCompile(`%\{[\w.:-]+\}`)
+
+// requiredLiteral returns the longest run of plain text outside any group, alternative or repeat.
+func requiredLiteral(match string) (string, error) {
+	tree, err := syntax.Parse(grokReference.ReplaceAllString(match, "(.)"), syntax.Perl)
+	if err != nil {
+		return "", err
+	}
+	parts := []*syntax.Regexp{tree}
+	if tree.Op == syntax.OpConcat {
+		parts = tree.Sub
+	}
+	longest := ""
+	for _, part := range parts {
+		if part.Op == syntax.OpLiteral && part.Flags&syntax.FoldCase == 0 && len(string(part.Rune)) > len(longest) {
+			longest = string(part.Rune)
+		}
+	}
+	return longest, nil
+}
+
+// accepts reports whether the pattern may apply to a record of this logger. A line without one passes.
+func (p *pattern) accepts(logger string) bool {
+	return len(p.Logger) == 0 || logger == "" ||
+		slices.ContainsFunc(p.Logger, func(part string) bool { return strings.Contains(logger, part) })
+}

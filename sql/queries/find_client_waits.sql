@@ -1,0 +1,35 @@
+-- Waits for the AM's container as a client saw them, for applications that no RM log covers:
+-- each stretch of "still waiting" lines, up to the first sign that the application ran or ended.
+INSERT INTO wait_log (cluster, subject, kind, ask, period, pass, application_id, framework, pending, since, until, outcome, cut_short, ref)
+WITH
+signs AS
+(
+    SELECT *, countIf(NOT waiting) OVER (PARTITION BY subject ORDER BY ifNull(time, 0), source_id, offset
+                                         ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS stretch
+    FROM
+    (
+        SELECT *, (type = 'app_report' AND state IN ('NEW', 'NEW_SAVING', 'SUBMITTED', 'ACCEPTED'))
+                  OR (type = 'diagnostic' AND fields['waiting'] != '') AS waiting
+        FROM _application_records
+        WHERE cluster = {cluster:String}
+          AND application_id NOT IN (SELECT application_id FROM _records WHERE cluster = {cluster:String} AND type = 'app_state')
+    )
+    WHERE waiting OR type = 'app_report' OR origin = 'am'
+),
+stretches AS
+(
+    SELECT subject, stretch, any(application_id) AS application, max(toString(framework)) AS client,
+           minIf(time, waiting) AS since, max(time) AS last_at,
+           countIf(NOT waiting) = 0 AS open,
+           countIf(type = 'app_report' AND state IN ('FAILED', 'KILLED')) > 0 AS given_up,
+           argMinIf(ref, (ifNull(time, 0), offset), waiting) AS first_ref
+    FROM signs
+    GROUP BY subject, stretch
+    HAVING countIf(waiting) > 0
+)
+SELECT {cluster:String}, subject, 'am', 'AM', stretch, {pass:UInt64}, application, client, 1, since,
+       if(open, greatest(last_at, source_last_at), last_at),
+       multiIf(open, 'open', given_up, 'ended', 'granted'), open, first_ref
+FROM (SELECT *, first_ref[1] AS source_id FROM stretches) AS waits
+LEFT JOIN (SELECT source_id, max(time) AS source_last_at FROM _records WHERE cluster = {cluster:String} GROUP BY source_id) AS sources
+USING (source_id)

@@ -1,0 +1,65 @@
+-- What the RM logged about each application. Its horizon is the end of the last run that mentions it.
+CREATE OR REPLACE VIEW _lifetimes AS
+SELECT a.*, r.last_at AS horizon, r.over AS run_over
+FROM
+(
+    SELECT
+        cluster, application_id,
+        -- An old FairScheduler accepts an application under the queue it asked for, not the one it got.
+        argMaxIf(toString(queue), (type = 'app_summary', time), queue != '') AS queue_name,
+        argMaxIf(toString(user), (type = 'app_accepted', time), user != '') AS user_name,
+        anyIf(fields['title'], type = 'app_summary') AS title,
+        min(assumeNotNull(time)) AS first_at,
+        max(assumeNotNull(time)) AS last_at,
+        minIf(time, type = 'app_state' AND state = 'ACCEPTED' AND name = 'SUBMITTED') AS accepted_at,
+        minIf(time, type = 'app_state' AND state = 'RUNNING') AS running_at,
+        minIf(time, type = 'app_summary' OR (type = 'app_state' AND state NOT IN ('SUBMITTED', 'ACCEPTED', 'RUNNING'))) AS ended_at,
+        argMaxIf(toString(state), (time, offset), type IN ('app_state', 'app_summary')) AS last_state,
+        max(attempt) AS attempts
+    FROM _records
+    WHERE origin = 'rm' AND application_id != '' AND time IS NOT NULL
+    GROUP BY cluster, application_id
+) AS a
+ASOF LEFT JOIN _runs AS r ON a.cluster = r.cluster AND a.last_at >= r.started_at;
+
+-- The steps of each attempt. An application's acceptance opens its first one.
+CREATE OR REPLACE VIEW _attempts AS
+SELECT
+    cluster, application_id, greatest(attempt, 1) AS number,
+    minIf(time, opens) AS scheduled_at,
+    argMinIf(ref, time, opens) AS scheduled_ref,
+    minIf(time, type IN ('container_assigned', 'am_container', 'am_registered')
+                OR (type = 'container_state' AND state = 'ALLOCATED')
+                OR (type = 'attempt_state' AND state IN ('ALLOCATED', 'LAUNCHED', 'RUNNING'))) AS placed_at,
+    minIf(time, type = 'am_registered' OR (type = 'attempt_state' AND state = 'RUNNING')) AS registered_at,
+    minIf(time, type = 'attempt_state' AND state IN ('FINAL_SAVING', 'FINISHING', 'FINISHED', 'FAILED', 'KILLED')) AS done_at
+FROM
+(
+    SELECT *, (type = 'attempt_state' AND state = 'SCHEDULED')
+              OR (type = 'app_state' AND state = 'ACCEPTED' AND name = 'SUBMITTED') AS opens
+    FROM _records
+    WHERE origin = 'rm' AND application_id != '' AND time IS NOT NULL
+)
+GROUP BY cluster, application_id, number;
+
+-- Each granted container. Its size and node are spread over several lines, and some releases log neither.
+CREATE OR REPLACE VIEW _containers AS
+SELECT
+    cluster, application_id, attempt, container_id,
+    countIf(grants AND origin = 'rm') > 0 AS in_rm_log,
+    coalesce(minIf(time, grants AND origin = 'rm'), minIf(time, grants)) AS allocated_at,
+    minIf(time, type = 'container_released' OR (type = 'container_state' AND state NOT IN ('ALLOCATED', 'RESERVED'))) AS released_at,
+    argMaxIf(toString(node_id), origin = 'rm', node_id != '' AND type != 'reservation') AS node,
+    argMax(memory_mb, origin = 'rm') AS size_mb,
+    argMax(vcores, origin = 'rm') AS size_vcores,
+    countIf(type = 'am_container') > 0 OR endsWith(container_id, '_000001') AS is_am,
+    argMinIf(ref, (origin != 'rm', memory_mb IS NULL, node_id = '', offset), grants) AS grant_ref
+FROM
+(
+    SELECT *, type IN ('container_assigned', 'am_container', 'grant')
+              OR (type = 'container_state' AND state = 'ALLOCATED') AS grants
+    FROM _records
+    WHERE container_id != ''
+)
+GROUP BY cluster, application_id, attempt, container_id
+HAVING countIf(grants) > 0;

@@ -1,0 +1,65 @@
+-- One row per granted container. A reservation that was never met is not one.
+CREATE OR REPLACE VIEW allocations
+(
+    cluster        String COMMENT 'The YARN cluster, as named by --cluster',
+    container_id   String COMMENT 'The container',
+    application_id String COMMENT 'Its application',
+    node_id        String COMMENT 'Its node as host:port, or the host alone if only the AM logged it; empty if unknown',
+    memory_mb      Nullable(Int64) COMMENT 'Its memory in MiB; null if not logged',
+    vcores         Nullable(Int64) COMMENT 'Its vcores; null if not logged',
+    is_am          Bool COMMENT 'Whether it runs the ApplicationMaster',
+    allocated_at   Nullable(DateTime64(3, 'UTC')) COMMENT 'When it was granted',
+    released_at    Nullable(DateTime64(3, 'UTC')) COMMENT 'When it ended; null if never seen'
+) AS
+SELECT cluster, container_id, application_id, node AS node_id, size_mb AS memory_mb, size_vcores AS vcores,
+       is_am, allocated_at, released_at
+FROM _containers;
+
+-- One row per host:port that registered with the RM.
+CREATE OR REPLACE VIEW nodes
+(
+    cluster       String COMMENT 'The YARN cluster, as named by --cluster',
+    node_id       String COMMENT 'The node, as host:port',
+    memory_mb     Nullable(Int64) COMMENT 'The memory it last offered, in MiB',
+    vcores        Nullable(Int64) COMMENT 'The vcores it last offered',
+    state         String COMMENT 'Its last state in the RM log, such as RUNNING or UNHEALTHY',
+    registered_at Nullable(DateTime64(3, 'UTC')) COMMENT 'When it last registered'
+) AS
+SELECT cluster, node_id, size_mb AS memory_mb, size_vcores AS vcores, last_state AS state, registered_at
+FROM
+(
+    SELECT cluster, node_id,
+           argMaxIf(memory_mb, (time, offset), type = 'node_registered') AS size_mb,
+           argMaxIf(vcores, (time, offset), type = 'node_registered') AS size_vcores,
+           argMaxIf(state, (time, offset), type = 'node_state') AS last_state,
+           maxIf(time, type = 'node_registered') AS registered_at
+    FROM _records
+    WHERE type IN ('node_registered', 'node_state')
+    GROUP BY cluster, node_id
+    HAVING countIf(type = 'node_registered') > 0
+);
+
+-- One row per queue and change of its settings, as the RM logged them or a file gives them.
+CREATE OR REPLACE VIEW queues
+(
+    cluster  String COMMENT 'The YARN cluster, as named by --cluster',
+    queue    String COMMENT 'The queue as logged, or its full path in a file',
+    time     Nullable(DateTime64(3, 'UTC')) COMMENT 'When the RM logged these settings; null for a file',
+    origin   String COMMENT 'rm or config',
+    settings Map(String, String) COMMENT 'The settings, under the names used there',
+    source   String COMMENT 'The path under which the file was first read',
+    line     Int64 COMMENT 'The line in that file, from 1'
+) AS
+SELECT cluster, queue, time, origin, fields AS settings, path AS source, line
+FROM
+(
+    SELECT *, lagInFrame(fields) OVER (PARTITION BY cluster, queue ORDER BY time, offset) AS before
+    FROM _records
+    WHERE type = 'queue_config'
+)
+WHERE fields != before
+UNION ALL
+SELECT cluster, queue, NULL, 'config', mapFromArrays(groupArray(toString(name)), groupArray(fields['value'])),
+       any(path), min(line)
+FROM (SELECT * FROM _records WHERE type = 'setting' AND queue != '' ORDER BY offset)
+GROUP BY cluster, source_id, queue;

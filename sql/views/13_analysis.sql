@@ -1,0 +1,64 @@
+-- The rows of the last finished pass, and of any under way.
+CREATE OR REPLACE VIEW _waits AS
+SELECT w.*
+FROM (SELECT * FROM wait_log FINAL) AS w
+INNER JOIN (SELECT cluster, max(pass) AS finished FROM pass_log WHERE output = 'waits' GROUP BY cluster) AS p USING (cluster)
+WHERE w.pass >= p.finished;
+
+-- One row per period of unmet demand, per application and ask size. Each grant of that size ends one.
+CREATE OR REPLACE VIEW waits
+(
+    cluster        String COMMENT 'The YARN cluster, as named by --cluster',
+    application_id String COMMENT 'The application; empty if the input never names it',
+    since          Nullable(DateTime64(3, 'UTC')) COMMENT 'When the wait began; null if the input has no times',
+    until          Nullable(DateTime64(3, 'UTC')) COMMENT 'When it ended; null while it is open',
+    waited_seconds Int64 COMMENT 'How long it lasted, or has lasted as far as the logs go',
+    kind           String COMMENT 'am while the application waits for its AM container, containers after that',
+    ask            String COMMENT 'What the framework calls the containers',
+    memory_mb      Nullable(Int64) COMMENT 'Memory asked for each, in MiB; null if unknown',
+    vcores         Nullable(Int64) COMMENT 'Vcores asked for each; null if unknown',
+    pending        Int64 COMMENT 'How many were outstanding',
+    granted        Int64 COMMENT 'How many of that size had been granted before',
+    outcome        String COMMENT 'granted, withdrawn, ended (the application or the RM did) or open',
+    attempt        UInt32 COMMENT 'The attempt number; 0 if unknown',
+    queue          String COMMENT 'The queue as logged; empty if unknown',
+    user           String COMMENT 'The user; empty if unknown'
+) AS
+SELECT cluster, application_id, w.since AS since, if(w.outcome = 'open', NULL, w.until) AS until,
+       ifNull(intDiv(dateDiff('millisecond', w.since, w.until), 1000), 0) AS waited_seconds,
+       kind, ask, memory_mb, vcores, pending, granted, outcome, attempt, a.queue AS queue, a.user AS user
+FROM _waits AS w
+LEFT JOIN applications AS a USING (cluster, application_id);
+
+-- One row per finding, as of the last analysis.
+CREATE OR REPLACE VIEW findings
+(
+    cluster        String COMMENT 'The YARN cluster, as named by --cluster',
+    id             String COMMENT 'Lasts as long as the incident',
+    kind           String COMMENT 'starved, risk or lookalike',
+    cause          String COMMENT 'The limit that binds; see yarnscope explain',
+    confidence     String COMMENT 'stated, derived or suspected',
+    applications   Array(String) COMMENT 'The applications held',
+    queue          String COMMENT 'Their queue, if they share one',
+    user           String COMMENT 'Their user, if they share one',
+    since          Nullable(DateTime64(3, 'UTC')) COMMENT 'When the incident began; null if the input has no times',
+    until          Nullable(DateTime64(3, 'UTC')) COMMENT 'When it ended; null while it is open',
+    waited_seconds Int64 COMMENT 'The longest wait in it',
+    summary        String COMMENT 'The verdict in a sentence',
+    finding        String COMMENT 'The whole finding as JSON, as diagnose prints it'
+) AS
+SELECT cluster, id,
+       JSONExtractString(finding, 'kind') AS kind,
+       JSONExtractString(finding, 'cause') AS cause,
+       JSONExtractString(finding, 'confidence') AS confidence,
+       JSONExtract(finding, 'applications', 'Array(String)') AS applications,
+       JSONExtractString(finding, 'queue') AS queue,
+       JSONExtractString(finding, 'user') AS user,
+       parseDateTime64BestEffortOrNull(JSONExtractString(finding, 'since'), 3, 'UTC') AS since,
+       parseDateTime64BestEffortOrNull(JSONExtractString(finding, 'until'), 3, 'UTC') AS until,
+       JSONExtractInt(finding, 'waited_seconds') AS waited_seconds,
+       JSONExtractString(finding, 'summary') AS summary,
+       finding
+FROM (SELECT * FROM finding_log FINAL) AS f
+INNER JOIN (SELECT cluster, max(pass) AS finished FROM pass_log WHERE output = 'findings' GROUP BY cluster) AS p USING (cluster)
+WHERE f.pass >= p.finished;
