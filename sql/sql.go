@@ -27,11 +27,12 @@ func Views() []string {
 // Query returns queries/NAME.sql. It panics on a name that is not built in.
 func Query(name string) string { return read("queries/" + name + ".sql") }
 
+// statementsIn splits each file of a folder at every semicolon that a blank line follows.
 func statementsIn(folder string) [][]string {
 	names, _ := fs.Glob(files, folder+"/*.sql") // the pattern is well formed
 	var all [][]string
 	for _, name := range names {
-		all = append(all, strings.Split(strings.TrimSuffix(read(name), ";\n"), ";\n"))
+		all = append(all, strings.Split(strings.TrimSuffix(read(name), ";\n"), ";\n\n"))
 	}
 	return all
 }

@@ -137,7 +137,7 @@ func (l *Lease) start(ctx context.Context) (string, error) {
 	}
 	defer report.Close()
 
-	child := exec.Command(self, childCommand, library, fmt.Sprint(l.scratch)) //nolint:gosec,noctx // this program; it outlives ctx
+	child := exec.Command(self, childCommand, library, fmt.Sprint(l.scratch)) //nolint:noctx // it outlives ctx
 	child.Dir = string(l.folder)
 	child.Stderr = log
 	child.ExtraFiles = []*os.File{reporter, alive}

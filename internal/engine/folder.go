@@ -43,7 +43,7 @@ func (f folder) prepare() error {
 			}
 		}
 	}
-	return os.Chmod(string(f), 0o700) //nolint:gosec // a folder needs its owner's search bit
+	return os.Chmod(string(f), 0o700)
 }
 
 // password returns the store's password, generating it on first use. The caller holds startLock.

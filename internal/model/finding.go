@@ -43,6 +43,7 @@ type Examined struct {
 	Waits              int        `json:"waits"`
 	LongestWaitSeconds int64      `json:"longest_wait_seconds"`
 	MinWaitSeconds     int64      `json:"min_wait_seconds"`
+	Filtered           bool       `json:"filtered"` // only some of the waits were looked into
 	From               *time.Time `json:"from"`
 	To                 *time.Time `json:"to"`
 }
@@ -108,4 +109,7 @@ type Fix struct {
 	To          string `json:"to"`
 	Apply       string `json:"apply"`
 	Effect      string `json:"effect"`
+	// MemoryMB and VCores give the new size of the container, in YARN's terms, when a fix resizes it.
+	MemoryMB int64 `json:"memory_mb,omitempty"`
+	VCores   int64 `json:"vcores,omitempty"`
 }

@@ -4,7 +4,7 @@ INSERT INTO wait_log (cluster, subject, kind, ask, period, pass, application_id,
 WITH
 signs AS
 (
-    SELECT *, countIf(NOT waiting) OVER (PARTITION BY subject ORDER BY ifNull(time, 0), source_id, offset
+    SELECT *, countIf(NOT waiting) OVER (PARTITION BY subject ORDER BY ifNull(toUnixTimestamp64Milli(time), 0), source_id, offset
                                          ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS stretch
     FROM
     (
@@ -22,7 +22,7 @@ stretches AS
            minIf(time, waiting) AS since, max(time) AS last_at,
            countIf(NOT waiting) = 0 AS open,
            countIf(type = 'app_report' AND state IN ('FAILED', 'KILLED')) > 0 AS given_up,
-           argMinIf(ref, (ifNull(time, 0), offset), waiting) AS first_ref
+           argMinIf(ref, (ifNull(toUnixTimestamp64Milli(time), 0), offset), waiting) AS first_ref
     FROM signs
     GROUP BY subject, stretch
     HAVING countIf(waiting) > 0

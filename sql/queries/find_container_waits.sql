@@ -30,12 +30,13 @@ am_entries AS
 ),
 entries AS
 (
-    SELECT * EXCEPT (layer, best_layer, number), ifNull(nullIf(number, 0), attempt) AS try
+    SELECT subject, application_id, framework, time, source_id, offset, ref, action, ask, n, memory_mb, vcores, priority,
+           container_id, if(number > 0, number, attempt) AS try
     FROM (SELECT *, minIf(layer, action IN ('ask', 'ask_pending')) OVER (PARTITION BY subject) AS best_layer FROM am_entries) AS am
     LEFT JOIN (SELECT application_id, attempt, number FROM rm_attempts) AS rm USING (application_id, attempt)
     WHERE layer = best_layer OR action = 'am_end'
     UNION ALL
-    SELECT application_id, application_id, attempt, '', allocated_at, 0,
+    SELECT application_id AS subject, application_id, '', allocated_at, 0,
            toInt64OrZero(splitByChar('_', container_id)[-1]), grant_ref,
            if(is_am, 'rm_am', 'rm_grant'), '', 1, size_mb, size_vcores, NULL, container_id, attempt
     FROM _containers
@@ -101,14 +102,14 @@ accounts AS
 paged AS
 (
     SELECT *,
-           row_number() OVER (PARTITION BY subject, try ORDER BY ifNull(at, 0), from_rm, source_id, offset, account) AS position,
+           row_number() OVER (PARTITION BY subject, try ORDER BY ifNull(toUnixTimestamp64Milli(at), 0), from_rm, source_id, offset, account) AS position,
            multiIf(step IN ('ask', 'ask_pending'), n, step IN ('grant', 'ask_cancel'), -n, 0) AS change,
            maxIf(at, step = 'am_end') OVER (PARTITION BY subject, try) AS am_ended_at,
            countIf(step = 'am_end') OVER (PARTITION BY subject, try) > 0 AS am_ended,
            -- The size as asked, else as granted.
-           if(mixed, NULL, argMax(size_mb, (step != 'grant', ifNull(at, 0), offset)) OVER whole) AS account_mb,
-           if(mixed, NULL, argMax(size_vcores, (step != 'grant', ifNull(at, 0), offset)) OVER whole) AS account_vcores,
-           argMax(class, (size_mb IS NOT NULL, step != 'grant', ifNull(at, 0), offset)) OVER whole AS account_class
+           if(mixed, NULL, argMax(size_mb, (step != 'grant', ifNull(toUnixTimestamp64Milli(at), 0), offset)) OVER whole) AS account_mb,
+           if(mixed, NULL, argMax(size_vcores, (step != 'grant', ifNull(toUnixTimestamp64Milli(at), 0), offset)) OVER whole) AS account_vcores,
+           argMax(class, (size_mb IS NOT NULL, step != 'grant', ifNull(toUnixTimestamp64Milli(at), 0), offset)) OVER whole AS account_class
     FROM accounts
     WINDOW whole AS (PARTITION BY subject, try, account)
 ),

@@ -32,6 +32,10 @@ patterns:
     set: {name: executor, count: 1}
     logger: [YarnAllocator]
     example: 'Launching container container_1700000000000_0007_01_000002 on host n1.example.org for executor with ID 1'
+  # YarnAllocator, INFO, all. It sums up the grants above.
+  - type: grant_total
+    match: 'Received %{N:received} containers from YARN, launching executors on %{N:count} of them'
+    example: 'Received 3 containers from YARN, launching executors on 2 of them.'
   # YarnAllocator, DEBUG, from 2.4.
   - type: headroom
     match: 'Allocated containers: \d+\. Current executor count: .*Cluster resources: %{RESOURCE:free}'

@@ -1,0 +1,170 @@
+package analyze
+
+import (
+	"slices"
+
+	"yarnscope/internal/model"
+)
+
+const causeUnexplained = "unexplained"
+
+// A gate is one limit that an ask must pass. Each has a file here and a page in docs/causes.
+type gate struct {
+	cause string
+	judge func(*inquiry, *verdict)
+	// handles lists the kinds of study other than waits, and the reasons for refusal, that it explains.
+	handles []string
+	// onNodes marks the gates that are alternative accounts of one shortage, of room on the nodes.
+	onNodes bool
+}
+
+// gates are in the order in which an ask meets them.
+var gates = []gate{
+	{cause: "no-usable-nodes", judge: noUsableNodes, handles: []string{kindLogEnd}},
+	{cause: "max-allocation", judge: maxAllocation, handles: []string{kindReply, "above_maximum"}},
+	{cause: "mixed-size-priority", judge: mixedSizePriority, handles: []string{kindClash}},
+	{cause: "am-limit", judge: amLimit},
+	{cause: "queue-max", judge: queueMax, handles: []string{"queue_zero"}},
+	{cause: "user-limit", judge: userLimit},
+	{cause: "reservation-blocking", judge: reservationBlocking, onNodes: true},
+	{cause: "preemption-inactive", judge: preemptionInactive, onNodes: true},
+	{cause: "node-fragmentation", judge: nodeFragmentation, onNodes: true},
+	{cause: "cluster-full", judge: clusterFull, onNodes: true},
+}
+
+// Causes lists the causes that findings can have, in the order in which the scheduler meets them.
+func Causes() []string {
+	var causes []string
+	for _, g := range gates {
+		causes = append(causes, g.cause)
+	}
+	return append(causes, causeUnexplained)
+}
+
+func refusalReasons() []string {
+	var reasons []string
+	for _, g := range gates {
+		reasons = append(reasons, g.handles...) // the kinds of study among them match no diagnostic
+	}
+	return reasons
+}
+
+// An answer is the explanation of one wait at one moment.
+type answer struct {
+	*verdict
+	kind, cause string
+	queue, user string
+	runStart    int64
+	ruledOut    []model.Reason
+	alsoBinding []model.Reason
+}
+
+type judged struct {
+	*gate
+	*verdict
+}
+
+func (q *inquiry) judge(g *gate) judged {
+	v := &verdict{confidence: model.Derived, room: unlimited}
+	g.judge(q, v)
+	return judged{g, v}
+}
+
+// explain walks the gates. It returns nil for a study that turns out to show nothing.
+func explain(q *inquiry) *answer {
+	a := &answer{kind: model.KindStarved, queue: q.app.queue, user: q.app.user}
+	if q.run != nil {
+		a.runStart = q.run.Started
+	}
+	if q.wait.Kind == kindAM || q.wait.Kind == kindContainers {
+		return explainWait(q, a)
+	}
+	topic := q.wait.Kind
+	if topic == kindRefusal {
+		topic = q.notices[0].State
+	} else {
+		a.kind = model.KindRisk
+	}
+	j := q.judge(&gates[slices.IndexFunc(gates, func(g gate) bool { return slices.Contains(g.handles, topic) })])
+	if j.status != binds {
+		return nil
+	}
+	a.cause, a.verdict = j.cause, j.verdict
+	a.use(q.scheduler.onlyMismatch())
+	return a
+}
+
+func explainWait(q *inquiry, a *answer) *answer {
+	all, first := walk(q)
+	if first < 0 && q.guessAMSize() {
+		if again, bound := walk(q); bound >= 0 {
+			all, first = again, bound
+		}
+	}
+	if first < 0 {
+		a.cause, a.verdict = causeUnexplained, unexplained(q, all)
+	} else {
+		a.cause, a.verdict = all[first].cause, all[first].verdict
+	}
+	a.evidence = append([]citation{{ref: q.wait.Ref}}, a.evidence...)
+	a.use(q.scheduler.onlyMismatch())
+	nodesDealtWith := first >= 0 && all[first].onNodes
+	for i, j := range all {
+		a.mismatches = append(a.mismatches, j.mismatches...)
+		switch {
+		case i == first || j.status < passes:
+		case first >= 0 && j.room < q.pending() && len(j.options) > 0 && !(j.onNodes && nodesDealtWith) && j.confidence != model.Suspected:
+			a.alsoBinding = append(a.alsoBinding, model.Reason{Cause: j.cause, Because: j.because})
+			a.alsoFix(j.options[0])
+			nodesDealtWith = nodesDealtWith || j.onNodes
+		case j.status == passes && j.room >= 1:
+			a.ruledOut = append(a.ruledOut, model.Reason{Cause: j.cause, Because: j.because})
+		}
+	}
+	return a
+}
+
+// walk judges every gate, and returns the index of the one that binds, or -1.
+// That is the first, except that proof further on outranks a suspicion.
+func walk(q *inquiry) (all []judged, binding int) {
+	binding = -1
+	for i := range gates {
+		j := q.judge(&gates[i])
+		all = append(all, j)
+		if j.status == binds && (binding < 0 ||
+			all[binding].confidence == model.Suspected && j.confidence != model.Suspected && !(j.onNodes && all[binding].onNodes)) {
+			binding = i
+		}
+	}
+	return all, binding
+}
+
+// alsoFix adds to every option the fixes for another limit that would then bind,
+// unless the option already changes the same thing.
+func (a *answer) alsoFix(fixes []model.Fix) {
+	for i, option := range a.options {
+		for _, fix := range fixes {
+			if !slices.ContainsFunc(option, func(f model.Fix) bool { return f.Property == fix.Property && f.Queue == fix.Queue }) {
+				a.options[i] = append(a.options[i], fix)
+			}
+		}
+	}
+}
+
+// guessAMSize takes an AM whose size was never logged to be like the same user's others.
+func (q *inquiry) guessAMSize() bool {
+	if !q.forAM() || q.sized {
+		return false
+	}
+	for _, app := range slices.Backward(q.apps) {
+		if am := app.am(); am != nil && app.user == q.app.user && am.size().mb > q.ask.mb {
+			q.resize(am.size())
+			q.sizeGuess = q.say("the AM's size was not logged; it is taken to be %v, like that of %s", q.ask, app.id)
+			return true
+		}
+	}
+	return false
+}
+
+// onlyMismatch keeps of a value only its disagreement with a file.
+func (v value) onlyMismatch() value { return value{mismatch: v.mismatch} }

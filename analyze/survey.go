@@ -1,0 +1,130 @@
+package analyze
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"yarnscope/internal/model"
+)
+
+// A survey is the first look at a store: what needs explaining, and what holds for all of it.
+type survey struct {
+	runs    []run
+	waits   []wait
+	notices []fact
+	clashes []fact
+	files   fileHistory
+	counts  []struct {
+		Applications uint64     `ch:"applications"`
+		Containers   uint64     `ch:"containers"`
+		Nodes        uint64     `ch:"nodes"`
+		Settings     uint64     `ch:"settings"`
+		Events       uint64     `ch:"events"`
+		Files        uint64     `ch:"files"`
+		First        *time.Time `ch:"first_at"`
+		Last         *time.Time `ch:"last_at"`
+	}
+	totals []struct {
+		Waits      uint64 `ch:"waits"`
+		Longest    int64  `ch:"longest_seconds"`
+		WithDemand uint64 `ch:"with_demand"`
+	}
+}
+
+func (d database) survey(ctx context.Context, minWait time.Duration) (*survey, error) {
+	s := new(survey)
+	group, ctx := errgroup.WithContext(ctx)
+	ask := func(into any, columns, query string, with parameters) {
+		group.Go(func() error { return d.ask(ctx, into, columns, query, with) })
+	}
+	ask(&s.runs, "*", "runs", nil)
+	ask(&s.waits, waitColumns, "long_waits", parameters{"min_wait_ms": minWait.Milliseconds()})
+	ask(&s.notices, factColumns, "notices", parameters{"refusals": refusalReasons()})
+	ask(&s.clashes, factColumns, "clashing_asks", nil)
+	ask(&s.files, settingColumns, "settings", nil)
+	ask(&s.counts, "*", "examined", nil)
+	ask(&s.totals, "*", "wait_totals", nil)
+	return s, group.Wait()
+}
+
+// studies lists everything to be explained.
+func (s *survey) studies() []*study {
+	var studies []*study
+	for i := range s.waits {
+		studies = append(studies, newStudy(&s.waits[i], nil))
+	}
+	for i := range s.notices {
+		notice := &s.notices[i]
+		if notice.Type == "register_response" {
+			studies = append(studies, newStudy(momentOf(notice, kindReply), []*fact{notice}))
+		} else if !s.repeats(notice) {
+			studies = append(studies, newStudy(momentOf(notice, kindRefusal), []*fact{notice}))
+		}
+	}
+	for i := range s.clashes {
+		ask := &s.clashes[i]
+		if last := len(studies) - 1; i > 0 && studies[last].wait.Subject == ask.Subject && *studies[last].wait.Priority == *ask.Priority {
+			studies[last].notices = append(studies[last].notices, ask)
+		} else {
+			studies = append(studies, newStudy(momentOf(ask, kindClash), []*fact{ask}))
+		}
+	}
+	if len(s.runs) > 0 {
+		last := s.runs[len(s.runs)-1]
+		end := &wait{Kind: kindLogEnd, Since: last.Last, Until: last.Last, Outcome: outcomeOpen, InRMLog: true, Pending: 1}
+		studies = append(studies, newStudy(end, nil))
+	}
+	return studies
+}
+
+// repeats reports whether a refusal that names no application is the echo, in another stack trace, of one that does.
+func (s *survey) repeats(refusal *fact) bool {
+	return refusal.Application == "" && slices.ContainsFunc(s.notices, func(other fact) bool {
+		return other.Application != "" && other.State == refusal.State && other.size() == refusal.size()
+	})
+}
+
+func momentOf(f *fact, kind string) *wait {
+	return &wait{
+		Subject: f.Subject, Application: f.Application, Attempt: f.Attempt, Kind: kind, Ask: f.Name, Framework: f.Framework,
+		MemoryMB: f.MemoryMB, VCores: f.VCores, Priority: f.Priority, Pending: 1, Since: f.At, Until: f.At, Ref: f.Ref,
+	}
+}
+
+// runAt returns the run in charge at a moment, or nil if no RM log reaches back to it.
+func (s *survey) runAt(moment int64) *run {
+	after, _ := slices.BinarySearchFunc(s.runs, moment, func(r run, moment int64) int {
+		if r.Started <= moment {
+			return -1
+		}
+		return 1
+	})
+	if after == 0 {
+		return nil
+	}
+	return &s.runs[after-1]
+}
+
+func (s *survey) report(minWait time.Duration) model.Report {
+	counts, totals := s.counts[0], s.totals[0]
+	return model.Report{
+		Findings: []model.Finding{},
+		Input:    model.Input{Files: int(counts.Files), Records: int(counts.Events), Events: int(counts.Events), Warnings: s.files.conflicts()},
+		Examined: model.Examined{
+			Applications: int(counts.Applications), WithDemand: int(totals.WithDemand), Containers: int(counts.Containers),
+			Nodes: int(counts.Nodes), RMRuns: len(s.runs), Settings: int(counts.Settings), Waits: int(totals.Waits),
+			LongestWaitSeconds: totals.Longest, MinWaitSeconds: int64(minWait.Seconds()),
+			From: wholeSeconds(counts.First), To: wholeSeconds(counts.Last),
+		},
+	}
+}
+
+func wholeSeconds(t *time.Time) *time.Time {
+	if t == nil {
+		return nil
+	}
+	return new(t.Truncate(time.Second).UTC())
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"yarnscope/analyze"
+	"yarnscope/internal/model"
+	"yarnscope/internal/pipeline"
+	"yarnscope/internal/render"
+)
+
+type diagnoseFlags struct {
+	inputFlags
+	options                      analyze.Options
+	since, until, format, failOn string
+}
+
+func newDiagnoseCommand() *cobra.Command {
+	var f diagnoseFlags
+	cmd := &cobra.Command{
+		Use:   "diagnose [PATH...]",
+		Short: "Say which applications starved, why, and what to change",
+		Long: `Reads files, folders or - for standard input, and explains every wait longer than
+--min-wait. With no path it reads the store. With paths it leaves nothing behind.
+
+Give it the RM's log from its last start, the AM logs of the applications you
+care about, and yarn-site.xml with the scheduler's file. Any part of that helps.`,
+		Example: `  yarnscope diagnose /var/log/hadoop-yarn /etc/hadoop/conf
+  yarn logs -applicationId APP_ID | yarnscope diagnose - rm.log
+  yarnscope diagnose logs/ --app 0042 --format json`,
+		RunE: f.run,
+	}
+	f.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.options.Application, "app", "", "only this application: its id, or the number that ends it")
+	flags.StringVar(&f.options.Queue, "queue", "", "only this queue, and those under it")
+	flags.StringVar(&f.since, "since", "", `only waits that lasted past this time ("2024-03-05 09:00", or 2h for ago)`)
+	flags.StringVar(&f.until, "until", "", "only waits that began before this time")
+	flags.DurationVar(&f.options.MinWait, "min-wait", analyze.DefaultMinWait, "the shortest wait that counts as starvation")
+	choiceFlag(cmd, &f.format, "format", "text", "how to write the findings", "text", "json")
+	choiceFlag(cmd, &f.failOn, "fail-on", "", "exit with 1 on a finding of this kind; risk includes starved", model.KindStarved, model.KindRisk)
+	return cmd
+}
+
+func (f *diagnoseFlags) run(cmd *cobra.Command, paths []string) (err error) {
+	zone, err := f.resolveOptions()
+	if err != nil {
+		return err
+	}
+	s, input, err := f.open(cmd, paths)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	report, err := pipeline.Diagnose(cmd.Context(), s, f.options)
+	if err != nil {
+		return err
+	}
+	if report.Input.Events == 0 {
+		return fmt.Errorf("the store holds nothing for cluster %q; add logs with yarnscope load, or give --cluster", f.cluster)
+	}
+	warn(cmd, report.Input.Warnings)
+	if input != nil {
+		input.Warnings = append(input.Warnings, report.Input.Warnings...)
+		report.Input = *input
+	}
+
+	if f.format == "json" {
+		err = render.JSON(cmd.OutOrStdout(), report)
+	} else {
+		err = render.Text(cmd.OutOrStdout(), report, render.TextOptions{Colour: wantsColour(cmd.OutOrStdout()), Zone: zone})
+	}
+	if err == nil && f.failOn != "" && slices.ContainsFunc(report.Findings, func(finding model.Finding) bool {
+		return finding.Kind == model.KindStarved || finding.Kind == f.failOn
+	}) {
+		return errMatched
+	}
+	return err
+}
+
+func (f *diagnoseFlags) resolveOptions() (*time.Location, error) {
+	zone, err := loadZone(f.timezone)
+	if err != nil {
+		return nil, err
+	}
+	if f.options.MinWait < 0 {
+		return nil, fmt.Errorf("--min-wait %s is negative", f.options.MinWait)
+	}
+	f.options.Cluster = f.cluster
+	if f.options.Since, err = parseMoment("since", f.since, zone, time.Now()); err != nil {
+		return nil, err
+	}
+	f.options.Until, err = parseMoment("until", f.until, zone, time.Now())
+	return zone, err
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// A choice is a flag with a fixed set of values, which the shell completes.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+func choiceFlag(cmd *cobra.Command, value *string, name, fallback, usage string, allowed ...string) {
+	*value = fallback
+	cmd.Flags().Var(choice{value, allowed}, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)) // fails only for an unknown flag
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c choice) Set(text string) error {
+	if !slices.Contains(c.allowed, text) {
+		return fmt.Errorf("it must be one of %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = text
+	return nil
+}
+
+func loadZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("--timezone %q is not a zone name such as UTC or Europe/Berlin", name)
+	}
+	return zone, nil
+}
+
+// parseMoment reads a time, a date, or a duration before now. The empty string gives the zero time.
+func parseMoment(flag, text string, zone *time.Location, now time.Time) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if ago, err := time.ParseDuration(text); err == nil {
+		return now.Add(-ago), nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
+		if moment, err := time.ParseInLocation(layout, text, zone); err == nil {
+			return moment, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--%s %q is neither a time such as \"2024-03-05 09:00\" nor a duration such as 2h", flag, text)
+}

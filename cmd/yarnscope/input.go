@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"yarnscope/internal/model"
+	"yarnscope/internal/pipeline"
+	"yarnscope/internal/render"
+	"yarnscope/internal/store"
+)
+
+const (
+	// longInput takes about a second to read; less needs no progress bar.
+	longInput = 16 << 20
+	// maxWarnings keeps a folder of unrelated files from pushing the diagnosis off a terminal.
+	maxWarnings = 10
+)
+
+// storeFlags say where data is kept.
+type storeFlags struct{ location, cluster string }
+
+func (f *storeFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.location, "store", "",
+		"a folder or a clickhouse:// URL (default $YARNSCOPE_STORE, else ~/.local/share/yarnscope/store)")
+	cmd.Flags().StringVar(&f.cluster, "cluster", "default", "the YARN cluster's name within the store")
+}
+
+func (f *storeFlags) resolve() (string, error) {
+	if location := cmp.Or(f.location, os.Getenv("YARNSCOPE_STORE")); location != "" {
+		return location, nil
+	}
+	data := os.Getenv("XDG_DATA_HOME")
+	if data == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("give --store, as there is no default: %w", err)
+		}
+		data = filepath.Join(home, ".local", "share")
+	}
+	return filepath.Join(data, "yarnscope", "store"), nil
+}
+
+// inputFlags say where data is kept and how files are read.
+type inputFlags struct {
+	storeFlags
+	timezone string
+	replace  bool
+}
+
+func (f *inputFlags) register(cmd *cobra.Command) {
+	f.storeFlags.register(cmd)
+	cmd.Flags().StringVar(&f.timezone, "timezone", "UTC", "the zone of log times that carry none, such as Europe/Berlin")
+}
+
+// open returns a scratch store that holds the paths or, given none, the user's store.
+// The input is nil in the second case.
+func (f *inputFlags) open(cmd *cobra.Command, paths []string) (*store.Store, *model.Input, error) {
+	if len(paths) == 0 {
+		location, err := f.resolve()
+		if err != nil {
+			return nil, nil, err
+		}
+		if _, err := os.Stat(location); err != nil && !store.IsURL(location) {
+			return nil, nil, fmt.Errorf("no path was given, and there is no store in %s; name the logs, or - for standard input", location)
+		}
+		s, err := store.Open(cmd.Context(), location)
+		return s, nil, err
+	}
+	s, err := store.OpenScratch(cmd.Context(), cmp.Or(f.location, os.Getenv("YARNSCOPE_STORE")))
+	if err != nil {
+		return nil, nil, err
+	}
+	input, err := f.load(cmd, s, paths)
+	if err != nil {
+		return nil, nil, errors.Join(err, s.Close())
+	}
+	return s, &input, nil
+}
+
+// load reads paths into a store and prints the warnings. It fails if nothing in them was understood.
+func (f *inputFlags) load(cmd *cobra.Command, into *store.Store, paths []string) (model.Input, error) {
+	if _, err := loadZone(f.timezone); err != nil {
+		return model.Input{}, err
+	}
+	load := pipeline.Load{Cluster: f.cluster, Timezone: f.timezone, Replace: f.replace, Stdin: cmd.InOrStdin()}
+	var bar *progressbar.ProgressBar
+	load.Progress = func(total int64) io.Writer {
+		if total < longInput || !isTerminal(cmd.ErrOrStderr()) {
+			return nil
+		}
+		bar = progressbar.NewOptions64(total,
+			progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription("Reading"), progressbar.OptionSetWidth(30),
+			progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		return forgivingWriter{bar}
+	}
+	input, err := load.Run(cmd.Context(), into, paths)
+	if bar != nil {
+		_ = bar.Finish()
+	}
+	if err != nil {
+		return input, err
+	}
+	warn(cmd, input.Warnings)
+	if input.Events == 0 {
+		return input, errors.New("nothing usable was read: no YARN log message and no scheduler setting")
+	}
+	return input, nil
+}
+
+// A forgivingWriter hides the progress bar's complaint when a file grows as it is read.
+type forgivingWriter struct{ io.Writer }
+
+func (w forgivingWriter) Write(data []byte) (int, error) {
+	_, _ = w.Writer.Write(data)
+	return len(data), nil
+}
+
+func warn(cmd *cobra.Command, warnings []string) {
+	stderr := cmd.ErrOrStderr()
+	for i, warning := range warnings {
+		if i == maxWarnings && isTerminal(stderr) {
+			fmt.Fprintf(stderr, "warning: and %d more; 2>FILE keeps them all\n", len(warnings)-i)
+			return
+		}
+		fmt.Fprintln(stderr, "warning:", render.Printable(warning))
+	}
+}
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func wantsColour(stream io.Writer) bool {
+	return isTerminal(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}

@@ -1,0 +1,126 @@
+// Package render writes findings and query results for people and for programs.
+// Whatever came from a log is written as text: it cannot steer a terminal or a spreadsheet.
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+const width = 80
+
+var numbers = message.NewPrinter(language.English)
+
+// Colours, as SGR parameters.
+const (
+	bold   = "1"
+	faint  = "2"
+	red    = "1;31"
+	green  = "1;32"
+	yellow = "1;33"
+)
+
+// Printable spells out the characters that a terminal would act on instead of showing.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\t':
+			out.WriteByte(' ')
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// PrintableLines is Printable for text whose line breaks are meant.
+func PrintableLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// A page collects lines of at most 80 columns.
+type page struct {
+	strings.Builder
+	colour bool
+}
+
+func (p *page) paint(colour, text string) string {
+	if !p.colour || colour == "" {
+		return text
+	}
+	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+}
+
+// put writes text after a lead, wrapped, with later lines indented by hang more than the lead.
+func (p *page) put(lead string, hang int, colour, text string) {
+	room := width - len(lead)
+	for rest := Printable(text); ; {
+		var line string
+		line, rest = breakLine(rest, room)
+		fmt.Fprintln(p, lead+p.paint(colour, line))
+		if rest == "" {
+			return
+		}
+		lead, room, hang = strings.Repeat(" ", len(lead)+hang), room-hang, 0
+	}
+}
+
+func (p *page) blank() { p.WriteByte('\n') }
+
+// breakLine takes as much as fits, up to a space, else up to a slash or dot, else to the last column.
+func breakLine(text string, room int) (line, rest string) {
+	end, used := 0, 0
+	for state, remaining := -1, text; remaining != ""; {
+		var cluster string
+		var columns int
+		cluster, remaining, columns, state = uniseg.FirstGraphemeClusterInString(remaining, state)
+		if used += columns; used > room && end > 0 {
+			break
+		}
+		end += len(cluster)
+	}
+	if end == len(text) {
+		return text, ""
+	}
+	if space := strings.LastIndexByte(text[:end+1], ' '); space > 0 {
+		end = space
+	} else if mark := strings.LastIndexAny(text[:end], "/."); mark > 0 {
+		end = mark + 1
+	}
+	return strings.TrimRight(text[:end], " "), strings.TrimLeft(text[end:], " ")
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(int64(n)) + " " + noun
+}
+
+func grouped(n int64) string { return numbers.Sprint(n) }
+
+// duration prints seconds as "1h 9m", "25m" or "45s".
+func duration(seconds int64) string {
+	for _, unit := range []struct {
+		large, small string
+		size, part   int64
+	}{{"d", "h", 86400, 3600}, {"h", "m", 3600, 60}, {"m", "s", 60, 1}} {
+		if seconds >= unit.size {
+			return strings.TrimSuffix(fmt.Sprint(seconds/unit.size, unit.large, " ", seconds%unit.size/unit.part, unit.small), " 0"+unit.small)
+		}
+	}
+	return fmt.Sprint(seconds, "s")
+}

@@ -1,0 +1,304 @@
+package render
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"yarnscope/internal/model"
+)
+
+// maxListed is how many applications of a finding the text names. JSON has them all.
+const maxListed = 8
+
+// JSON writes a report in the form that programs rely on.
+func JSON(out io.Writer, report model.Report) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
+}
+
+// TextOptions say how a report is shown on a terminal.
+type TextOptions struct {
+	Colour bool
+	Zone   *time.Location // in which times are shown
+}
+
+// Text writes a report for a person: the verdict first, then arithmetic, evidence and fix.
+func Text(out io.Writer, report model.Report, options TextOptions) error {
+	p := &reportPage{page: page{colour: options.Colour}, zone: cmp.Or(options.Zone, time.UTC), report: report}
+	p.folder = commonFolder(report.Findings)
+	p.verdict()
+	for i := range report.Findings {
+		p.finding(i)
+	}
+	p.examined()
+	_, err := io.WriteString(out, p.String())
+	return err
+}
+
+type reportPage struct {
+	page
+	zone   *time.Location
+	report model.Report
+	folder string // that all evidence is under
+}
+
+func (p *reportPage) verdict() {
+	findings, seen := p.report.Findings, p.report.Examined
+	starved := map[string]bool{}
+	incidents := 0
+	for _, f := range findings {
+		if f.Kind == model.KindStarved {
+			incidents++
+			for _, id := range f.Applications {
+				starved[id] = true
+			}
+		}
+	}
+	switch {
+	case incidents > 0 && len(findings) == 1:
+		return // the finding is the verdict
+	case incidents > 0:
+		p.put("", 0, red, fmt.Sprintf("%s starved, in %s.", plural(max(len(starved), 1), "application"), plural(incidents, "incident")))
+	case seen.Applications == 0 && seen.Waits == 0:
+		p.put("", 0, yellow, "The input shows no application, so it cannot show one starving.")
+	case seen.Filtered:
+		p.put("", 0, green, "No application that the filters select starved.")
+	default:
+		p.put("", 0, green, "No application starved.")
+	}
+	if len(findings) > 1 {
+		p.blank()
+		for i, f := range findings {
+			who := plural(len(f.Applications), "application")
+			if len(f.Applications) == 1 {
+				who = f.Applications[0]
+			} else if len(f.Applications) == 0 {
+				who = ""
+			}
+			waited := f.Kind
+			if f.Kind == model.KindStarved {
+				waited = duration(f.WaitedSeconds)
+			}
+			p.put(fmt.Sprintf("%3d  ", i+1), 0, "", strings.TrimSpace(fmt.Sprintf("%-21s %8s  %s", f.Cause, waited, who)))
+		}
+	}
+	p.blank()
+}
+
+func (p *reportPage) finding(index int) {
+	f := p.report.Findings[index]
+	colour, number := yellow, ""
+	if f.Kind == model.KindStarved {
+		colour = red
+	}
+	if len(p.report.Findings) > 1 {
+		fmt.Fprintln(p, p.paint(faint, strings.Repeat("-", width)))
+		number = fmt.Sprint(index+1, ". ")
+	}
+	p.put("", 0, colour, fmt.Sprintf("%s%s: %s (%s)", number, strings.ToUpper(f.Kind), f.Cause, f.Confidence))
+	p.put("", 0, bold, f.Summary)
+	p.blank()
+	if p.facts(f) {
+		p.blank()
+	}
+	p.section("Arithmetic", f.Arithmetic)
+	p.evidence(f.Evidence)
+	p.fixes(index)
+	p.section("Would bind next, so the fixes cover it too", reasons(f.AlsoBinding))
+	p.section("Files that disagree with the log", f.Mismatches)
+	p.section("Ruled out", reasons(f.RuledOut))
+	p.section("Assumed", f.Assumed)
+	if len(f.Next) > 0 {
+		p.put("", 0, bold, "To learn more")
+		for _, next := range f.Next {
+			command, purpose, _ := strings.Cut(next, "  # ")
+			p.put("  ", 4, "", command)
+			if purpose != "" {
+				p.put("    ", 2, faint, "# "+purpose)
+			}
+		}
+		p.blank()
+	}
+}
+
+// facts lists who waited and when. It reports whether there was anything to list.
+func (p *reportPage) facts(f model.Finding) bool {
+	before := p.Len()
+	row := func(label string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				p.put(fmt.Sprintf("  %-13s", label), 0, "", value)
+				label = ""
+			}
+		}
+	}
+	applications := f.Applications
+	if len(applications) > maxListed {
+		applications = append(applications[:maxListed:maxListed], fmt.Sprintf("and %d more (--format json lists them)", len(applications)-maxListed))
+	}
+	row("Application", applications...)
+	row("Queue", f.Queue)
+	row("User", f.User)
+	switch {
+	case f.Since == nil:
+	case f.Until == nil && f.Kind == model.KindStarved:
+		row("Waited", fmt.Sprintf("%s from %s, and still at the end", duration(f.WaitedSeconds), p.time(*f.Since)))
+	case f.WaitedSeconds == 0 || f.Until == nil:
+		row("At", p.time(*f.Since))
+	default:
+		row("Waited", fmt.Sprintf("%s, %s", duration(f.WaitedSeconds), p.span(*f.Since, *f.Until)))
+	}
+	var holders []string
+	for _, h := range f.Holders {
+		holders = append(holders, fmt.Sprintf("%s  %s MB, %s", h.Application, grouped(h.MemoryMB), plural(int(h.VCores), "vcore")))
+	}
+	row("Held by", holders...)
+	return p.Len() > before
+}
+
+func (p *reportPage) time(t time.Time) string { return t.In(p.zone).Format(time.DateTime + " MST") }
+
+func (p *reportPage) span(from, to time.Time) string {
+	end, _ := strings.CutPrefix(p.time(to), from.In(p.zone).Format(time.DateOnly+" "))
+	return from.In(p.zone).Format(time.DateTime) + " to " + end
+}
+
+func (p *reportPage) section(title string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	p.put("", 0, bold, title)
+	for _, line := range lines {
+		p.put("  ", 2, "", line)
+	}
+	p.blank()
+}
+
+func reasons(list []model.Reason) []string {
+	var lines []string
+	for _, r := range list {
+		lines = append(lines, r.Cause+": "+r.Because)
+	}
+	return lines
+}
+
+func (p *reportPage) evidence(lines []model.Evidence) {
+	if len(lines) == 0 {
+		return
+	}
+	p.put("", 0, bold, "Evidence")
+	for _, e := range lines {
+		place := fmt.Sprintf("%s:%d", strings.TrimPrefix(e.Source, p.folder), e.Line)
+		if e.Time != nil {
+			place += "  " + e.Time.In(p.zone).Format(time.TimeOnly)
+		}
+		p.put("  ", 0, faint, place)
+		p.put("    ", 0, "", e.Text)
+	}
+	p.blank()
+}
+
+func (p *reportPage) fixes(index int) {
+	fixes := p.report.Findings[index].Fixes
+	if len(fixes) == 0 {
+		return
+	}
+	if same := slices.IndexFunc(p.report.Findings, func(f model.Finding) bool { return slices.Equal(f.Fixes, fixes) }); same < index {
+		p.section("Fix", []string{fmt.Sprintf("As for finding %d.", same+1)})
+		return
+	}
+	title := "Fix"
+	if fixes[len(fixes)-1].Option > 1 {
+		title = "Fix (any one option, best first)"
+	}
+	p.put("", 0, green, title)
+	var applies []string
+	for i, fix := range fixes {
+		lead := "     "
+		if i == 0 || fix.Option != fixes[i-1].Option {
+			lead, applies = fmt.Sprintf("  %d. ", fix.Option), nil
+		}
+		p.put(lead, 2, bold, describeFix(fix))
+		p.put("       ", 0, "", placeOf(fix)+fix.Effect)
+		if !slices.Contains(applies, fix.Apply) {
+			applies = append(applies, fix.Apply)
+		}
+		if i == len(fixes)-1 || fix.Option != fixes[i+1].Option {
+			p.put("     Apply: ", 0, "", strings.Join(applies, "; "))
+		}
+	}
+	p.blank()
+}
+
+func describeFix(fix model.Fix) string {
+	if fix.From == "" {
+		return fix.Property + ": " + fix.To
+	}
+	return fix.Property + ": " + fix.From + " -> " + fix.To
+}
+
+func placeOf(fix model.Fix) string {
+	switch {
+	case fix.Queue != "":
+		return "in " + fix.File + ", queue " + fix.Queue + "; "
+	case fix.File != "" || fix.Application != "":
+		return "in " + fix.File + fix.Application + "; "
+	}
+	return ""
+}
+
+func (p *reportPage) examined() {
+	seen, input := p.report.Examined, p.report.Input
+	colour := faint
+	if len(p.report.Findings) == 0 {
+		colour = ""
+	}
+	text := fmt.Sprintf("Examined %s", plural(input.Files, "file"))
+	if p.folder != "" {
+		text += " under " + p.folder
+	}
+	text += fmt.Sprintf(": %s, %s, %s, %s and %s", plural(input.Records, "record"), plural(input.Events, "event"),
+		plural(seen.Applications, "application"), plural(seen.Containers, "container"), plural(seen.Nodes, "node"))
+	if seen.From != nil {
+		text += ", " + p.span(*seen.From, *seen.To)
+	}
+	text += "."
+	if seen.Waits > 0 {
+		text += fmt.Sprintf(" The longest of %s was %s; --min-wait is %s.", plural(seen.Waits, "wait"), duration(seen.LongestWaitSeconds), duration(seen.MinWaitSeconds))
+	}
+	if blind := seen.Applications - seen.WithDemand; blind > 0 {
+		text += fmt.Sprintf(" For %s without an AM log only the wait for the AM can be seen, as the RM logs no asks.", plural(blind, "application"))
+	}
+	if len(input.Warnings) > 0 {
+		text += fmt.Sprintf(" See the %s on standard error.", plural(len(input.Warnings), "warning"))
+	}
+	p.put("", 0, colour, text)
+	if len(p.report.Findings) > 0 {
+		p.put("", 0, faint, "More on a cause: yarnscope explain "+p.report.Findings[0].Cause)
+	}
+}
+
+// commonFolder is the folder, with its final slash, that holds every file cited.
+func commonFolder(findings []model.Finding) string {
+	folder, first := "", true
+	for _, f := range findings {
+		for _, e := range f.Evidence {
+			if first {
+				folder, _ = filepath.Split(e.Source)
+				first = false
+			}
+			for !strings.HasPrefix(e.Source, folder) {
+				folder, _ = filepath.Split(strings.TrimSuffix(folder, "/"))
+			}
+		}
+	}
+	return folder
+}

@@ -1,0 +1,12 @@
+-- How much there was to look at.
+SELECT
+    uniqExactIf(application_id, application_id != '') AS applications,
+    uniqExactIf(sipHash64(container_id), container_id != '' AND (state = 'ALLOCATED' OR type IN ('grant', 'container_assigned'))) AS containers,
+    uniqExactIf(node_id, type = 'node_registered') AS nodes,
+    countIf(type = 'setting') AS settings,
+    countIf(origin != 'marker') AS events,
+    uniqExactIf(path, origin != 'marker') AS files,
+    minIf(time, type != 'document') AS first_at,
+    maxIf(time, type != 'document') AS last_at
+FROM _records
+WHERE cluster = {cluster:String}

@@ -1,0 +1,4 @@
+SELECT toUnixTimestamp64Milli(started_at) AS started, toUnixTimestamp64Milli(last_at) AS last, toBool(over) AS ended
+FROM _runs
+WHERE cluster = {cluster:String}
+ORDER BY started
