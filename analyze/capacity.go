@@ -188,6 +188,9 @@ func (a *application) isActive() bool {
 
 // describe says where a queue's guarantee comes from.
 func (c *capacityQueue) describe(s *scene) string {
+	if rounded := c.guarantee.up(s.minimum()); rounded.mb != c.guarantee.mb && c.guarantee.mb > 10*s.minMB.int() {
+		return s.say("guarantee of %s = %s of %v, about %v", c.path, percent(c.fraction), s.cluster, rounded)
+	}
 	return s.say("guarantee of %s = %s of %v = %v", c.path, percent(c.fraction), s.cluster, c.guarantee)
 }
 

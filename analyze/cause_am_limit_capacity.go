@@ -56,6 +56,7 @@ func (q *inquiry) capacityAMLimit(v *verdict, told *fact) {
 		q.showAMSum(v, q.say("AM limit of one user = guarantee x %s x %s, rounded up = %v", queue.amShare.text, decimal(float64(perUser)), userLimit), ownUsed, userLimit)
 	}
 	q.offerAMShare(v, queue, needed, userNeeded)
+	v.confidence = model.Derived // whatever the arithmetic had to assume
 	if told != nil {
 		v.stated(told)
 	}

@@ -12,7 +12,7 @@ func (q *inquiry) fairAMLimit(v *verdict, told *fact) {
 	apps := q.inQueue(q.app.queue)
 	used, _ := q.amUseOf(apps)
 	base, drf := q.fairShare(q.app.queue), isDRF(q.fairPolicy(q.app.queue))
-	sums := calculator{vcores: drf || q.hasFairOf(2, 9)}
+	sums := calculator{vcores: drf || q.hasFairOf2(9)}
 	if most, _ := q.fairMaximum(q.app.queue); !drf {
 		base.vcores = min(q.cluster.minus(q.inUse()).vcores, most.vcores) // the fair policy gives no share of vcores
 	}

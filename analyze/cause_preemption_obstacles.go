@@ -62,7 +62,7 @@ func (q *inquiry) fairObstacles(v *verdict, hog imbalance, p packing, obstacle f
 		}
 	}
 	for _, path := range lineage(hog.queue) {
-		if allowed := q.fairElement(path, "allowPreemptionFrom", "true"); !allowed.isTrue() && q.hasFairOf(2, 9) {
+		if allowed := q.fairElement(path, "allowPreemptionFrom", "true"); !allowed.isTrue() && q.hasFairOf2(9) {
 			v.rely(allowed)
 			obstacle(path+" has allowPreemptionFrom false", change(allowed, "true", "its containers may then be taken back"))
 		}

@@ -105,7 +105,7 @@ func (q *inquiry) fairCeilings(v *verdict) (ceilings []ceiling, known bool) {
 		c := ceiling{path: path, limit: limit, used: usedBy(apps), setting: setting}
 		c.derivation = q.say("maximum of %s = %s = %v", path, setting.text, limit)
 		c.room = q.count(q.ask, limit.minus(c.used))
-		if !q.hasFairOf(2, 8) && q.fits(c.used, limit) {
+		if !q.hasFairOf2(8) && q.fits(c.used, limit) {
 			c.room++ // only what is already in use was tested, so one container may go over
 		}
 		if q.grantedPast(apps, limit) {

@@ -104,7 +104,7 @@ func (q *inquiry) showBlocker(v *verdict, blocker *application, held []*node) {
 }
 
 func (q *inquiry) offerUnblocking(v *verdict, blocker *application, held []*node) {
-	if share := q.lookUp(yarnSite, "yarn.scheduler.fair.reservable-nodes", "0.05"); q.is(fairScheduler) && q.hasFairOf(2, 8) &&
+	if share := q.lookUp(yarnSite, "yarn.scheduler.fair.reservable-nodes", "0.05"); q.is(fairScheduler) && q.hasFairOf2(8) &&
 		blocker.reserved > 1 && share.float() > 0.05 {
 		v.offer(change(share, "0.05", "one application then reserves at most one node in twenty"))
 	}

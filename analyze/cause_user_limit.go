@@ -66,7 +66,7 @@ func userLimit(q *inquiry, v *verdict) {
 	v.use(queue.userPercent, q.minMB)
 	v.show(queue.describe(q.scene))
 	if budget.capped {
-		v.show(q.say("user limit = guarantee x factor %s = %v; in use %v", queue.factor.text, budget.limit, used))
+		v.show(q.say("user limit = guarantee x factor %s, rounded up = %v; in use %v", queue.factor.text, budget.limit, used))
 	} else {
 		v.rely(queue.userPercent)
 		v.show(q.say("user limit = the queue shared by %d waiting users, at least %s%% each = %v; in use %v", budget.users, queue.userPercent.text, budget.limit, used))

@@ -49,22 +49,22 @@ func (s *scene) fairPolicy(queue string) value {
 
 func isDRF(policy value) bool { return strings.EqualFold(policy.text, "drf") }
 
-// hasFairOf reports whether the FairScheduler is that of a release or later. An unknown one is taken to be recent.
-func (s *scene) hasFairOf(major, minor int) bool {
-	return !s.version.before(major, minor) || s.version.isCDH5() && major == 2
+// hasFairOf2 reports whether the FairScheduler is that of Hadoop 2.minor or later. An unknown one is taken to be recent.
+func (s *scene) hasFairOf2(minor int) bool {
+	return !s.version.before(2, minor) || s.version.isCDH5()
 }
 
 // fairMaximum returns a queue's maxResources.
 func (s *scene) fairMaximum(queue string) (resources, value) {
 	v := s.fairElement(queue, "maxResources", "")
-	if !v.isSet() && v.mismatch == "" && s.hasFairOf(2, 8) {
+	if !v.isSet() && v.mismatch == "" && s.hasFairOf2(8) {
 		v = s.fairElement("", "queueMaxResourcesDefault", "")
 	}
 	limit, ok := s.fairAmount(v.text, unlimited)
 	if !ok {
 		return resources{unlimited, unlimited}, v.unreadable()
 	}
-	if s.hasFairOf(2, 8) {
+	if s.hasFairOf2(8) {
 		limit = limit.atLeast(s.fairMinimum(queue))
 	}
 	return limit, v

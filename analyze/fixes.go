@@ -11,7 +11,7 @@ import (
 // How a change takes effect.
 const (
 	applyRefresh   = "yarn rmadmin -refreshQueues"
-	applyReload    = "none: the RM rereads the file within 15 seconds"
+	applyReload    = "save fair-scheduler.xml, which the RM rereads by itself"
 	applyRestartRM = "restart the ResourceManagers"
 	applyRestartNM = "restart the NodeManagers"
 	applyResubmit  = "submit the application again"

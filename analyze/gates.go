@@ -113,7 +113,7 @@ func explainWait(q *inquiry, a *answer) *answer {
 		a.mismatches = append(a.mismatches, j.mismatches...)
 		switch {
 		case i == first || j.status < passes:
-		case first >= 0 && j.room < q.pending() && len(j.options) > 0 && !(j.onNodes && nodesDealtWith) && j.confidence != model.Suspected:
+		case first >= 0 && j.room < q.pending() && len(j.options) > 0 && (!j.onNodes || !nodesDealtWith) && j.confidence != model.Suspected:
 			a.alsoBinding = append(a.alsoBinding, model.Reason{Cause: j.cause, Because: j.because})
 			a.alsoFix(j.options[0])
 			nodesDealtWith = nodesDealtWith || j.onNodes
@@ -132,7 +132,7 @@ func walk(q *inquiry) (all []judged, binding int) {
 		j := q.judge(&gates[i])
 		all = append(all, j)
 		if j.status == binds && (binding < 0 ||
-			all[binding].confidence == model.Suspected && j.confidence != model.Suspected && !(j.onNodes && all[binding].onNodes)) {
+			all[binding].confidence == model.Suspected && j.confidence != model.Suspected && (!j.onNodes || !all[binding].onNodes)) {
 			binding = i
 		}
 	}

@@ -23,10 +23,11 @@ type incident struct {
 // gather groups studies into incidents. A gap shorter than the least wait worth reporting does not divide one.
 func gather(studies []*study, gap time.Duration) []*incident {
 	slices.SortStableFunc(studies, func(a, b *study) int { return cmp.Compare(a.wait.Since, b.wait.Since) })
-	starved := map[[2]string]bool{}
+	starved, explained := map[[2]string]bool{}, map[string]bool{}
 	for _, s := range studies {
 		if s.best.kind == model.KindStarved {
 			starved[[2]string{s.best.cause, s.wait.Subject}] = true
+			explained[s.wait.Subject] = explained[s.wait.Subject] || s.best.cause != causeUnexplained
 			starved[[2]string{s.best.cause, s.best.scope + itoa(s.best.runStart)}] = true
 		}
 	}
@@ -36,6 +37,9 @@ func gather(studies []*study, gap time.Duration) []*incident {
 		a, w := s.best, s.wait
 		if a.kind == model.KindRisk && (starved[[2]string{a.cause, w.Subject}] || starved[[2]string{a.cause, a.scope + itoa(a.runStart)}]) {
 			continue // it has already come true
+		}
+		if a.cause == causeUnexplained && !w.InRMLog && explained[w.Subject] {
+			continue // a fragment that shows one cause is cut off with its other asks open too
 		}
 		key := fmt.Sprintln(a.kind, a.cause, a.scope, a.runStart)
 		current := latest[key]
@@ -59,7 +63,7 @@ func (i *incident) finding(cluster string, lines evidenceLines) model.Finding {
 		ID:      fmt.Sprintf("%08x", xxhash.Sum64String(fmt.Sprintln(cluster, a.kind, a.cause, first.Subject, first.Ask, first.Since))>>32),
 		Cluster: cluster, Kind: a.kind, Cause: a.cause, Confidence: a.confidence,
 		Queue: a.queue, User: a.user, Since: timeOf(first.Since),
-		WaitedSeconds: (i.longest.wait.Until - i.longest.wait.Since) / 1000,
+		WaitedSeconds: i.longest.wait.Until/1000 - i.longest.wait.Since/1000,
 		Summary:       sentence(a.summary),
 		Arithmetic:    distinct(a.arithmetic), Evidence: lines.quote(a.evidence), Holders: distinct(a.holders),
 		RuledOut: distinct(a.ruledOut), AlsoBinding: distinct(a.alsoBinding), Assumed: distinct(a.assumed),

@@ -140,6 +140,9 @@ func (q *inquiry) showAsk(v *verdict) {
 	case !q.sized:
 		v.use(q.minMB)
 		v.show(q.say("one %s: size not logged, so at least the minimum of %v", q.noun(), q.ask))
+		if !q.minMB.logged && (q.minMB.unseen || q.scheduler.mismatch != "") {
+			v.suspect("the RM did not log its minimum allocation, and no yarn-site.xml that matches the log gives it")
+		}
 	case q.asked.mb != q.ask.mb:
 		v.use(q.stepMB)
 		v.show(q.say("one %s: %v asked, rounded up to %v", q.noun(), memory(q.asked.mb), q.ask))

@@ -114,12 +114,12 @@ func (s *scene) addApplications(h *history) {
 // a reservation; it is then the largest that the application is known to be waiting for.
 func (s *scene) countReservations(app *application) {
 	for _, step := range app.steps {
-		switch {
-		case step.Type == "container_state":
+		switch step.Type {
+		case "container_state":
 			app.reserved++
-		case step.Type == "reservation_end":
+		case "reservation_end":
 			app.reserved = max(app.reserved-1, 0)
-		case step.Type == "attempt_state":
+		case "attempt_state":
 			app.reserved = 0
 		}
 	}

@@ -35,6 +35,8 @@ func newStudy(w *wait, notices []*fact) *study {
 		s.moments = []int64{w.Since + length/4, w.Since + length/2, w.Until - length/4}
 	} else if w.Until == 0 {
 		s.moments = []int64{endOfInput}
+	} else if notices != nil {
+		s.moments = []int64{w.Until + 999} // an AM's time may be in whole seconds, and so precede the RM's line for the same event
 	}
 	return s
 }

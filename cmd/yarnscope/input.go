@@ -100,7 +100,7 @@ func (f *inputFlags) load(cmd *cobra.Command, into *store.Store, paths []string)
 		}
 		bar = progressbar.NewOptions64(total,
 			progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription("Reading"), progressbar.OptionSetWidth(30),
-			progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		return forgivingWriter{bar}
 	}
 	input, err := load.Run(cmd.Context(), into, paths)

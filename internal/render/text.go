@@ -150,7 +150,7 @@ func (p *reportPage) facts(f model.Finding) bool {
 	switch {
 	case f.Since == nil:
 	case f.Until == nil && f.Kind == model.KindStarved:
-		row("Waited", fmt.Sprintf("%s from %s, and still at the end", duration(f.WaitedSeconds), p.time(*f.Since)))
+		row("Waited", fmt.Sprintf("%s from %s; not over when the input ends", duration(f.WaitedSeconds), p.time(*f.Since)))
 	case f.WaitedSeconds == 0 || f.Until == nil:
 		row("At", p.time(*f.Since))
 	default:
@@ -261,11 +261,7 @@ func (p *reportPage) examined() {
 	if len(p.report.Findings) == 0 {
 		colour = ""
 	}
-	text := fmt.Sprintf("Examined %s", plural(input.Files, "file"))
-	if p.folder != "" {
-		text += " under " + p.folder
-	}
-	text += fmt.Sprintf(": %s, %s, %s, %s and %s", plural(input.Records, "record"), plural(input.Events, "event"),
+	text := fmt.Sprintf("Examined %s: %s, %s, %s, %s and %s", plural(input.Files, "file"), plural(input.Records, "record"), plural(input.Events, "event"),
 		plural(seen.Applications, "application"), plural(seen.Containers, "container"), plural(seen.Nodes, "node"))
 	if seen.From != nil {
 		text += ", " + p.span(*seen.From, *seen.To)
@@ -275,12 +271,15 @@ func (p *reportPage) examined() {
 		text += fmt.Sprintf(" The longest of %s was %s; --min-wait is %s.", plural(seen.Waits, "wait"), duration(seen.LongestWaitSeconds), duration(seen.MinWaitSeconds))
 	}
 	if blind := seen.Applications - seen.WithDemand; blind > 0 {
-		text += fmt.Sprintf(" For %s without an AM log only the wait for the AM can be seen, as the RM logs no asks.", plural(blind, "application"))
+		text += fmt.Sprintf(" The asks of %s are not in the input (they are in AM logs), so there only the wait for the AM can be seen.", plural(blind, "application"))
 	}
 	if len(input.Warnings) > 0 {
 		text += fmt.Sprintf(" See the %s on standard error.", plural(len(input.Warnings), "warning"))
 	}
 	p.put("", 0, colour, text)
+	if p.folder != "" {
+		p.put("", 2, faint, "Evidence is under "+p.folder)
+	}
 	if len(p.report.Findings) > 0 {
 		p.put("", 0, faint, "More on a cause: yarnscope explain "+p.report.Findings[0].Cause)
 	}

@@ -1,7 +1,7 @@
 -- All waits, however short, and how many applications have asks that can be seen at all.
 SELECT
     count() AS waits,
-    toInt64(ifNull(max(intDiv(dateDiff('millisecond', since, until), 1000)), 0)) AS longest_seconds,
+    toInt64(ifNull(max(dateDiff('second', since, until)), 0)) AS longest_seconds,
     assumeNotNull((SELECT uniqExact(subject) FROM _application_records
                    WHERE cluster = {cluster:String} AND type IN ('ask', 'ask_pending', 'task_counts'))) AS with_demand
 FROM _waits

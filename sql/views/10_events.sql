@@ -23,6 +23,6 @@ CREATE OR REPLACE VIEW events
     text           String COMMENT 'The message as logged, up to 4 KiB'
 ) AS
 SELECT cluster, time, type, path AS source, line, origin, framework, application_id, attempt, container_id,
-       node_id, queue, user, state, name, count, memory_mb, vcores, fields, text
+       node_id, queue, user, state, name, count, memory_mb, vcores, mapSort(fields) AS fields, text
 FROM _records
 WHERE origin != 'marker';

@@ -50,14 +50,14 @@ CREATE OR REPLACE VIEW queues
     source   String COMMENT 'The path under which the file was first read',
     line     Int64 COMMENT 'The line in that file, from 1'
 ) AS
-SELECT cluster, queue, time, origin, fields AS settings, path AS source, line
+SELECT cluster, queue, time, origin, settings, path AS source, line
 FROM
 (
-    SELECT *, lagInFrame(fields) OVER (PARTITION BY cluster, queue ORDER BY time, offset) AS before
+    SELECT *, mapSort(fields) AS settings, lagInFrame(settings) OVER (PARTITION BY cluster, queue ORDER BY time, offset) AS before
     FROM _records
     WHERE type = 'queue_config'
 )
-WHERE fields != before
+WHERE settings != before
 UNION ALL
 SELECT cluster, queue, NULL, 'config', mapFromArrays(groupArray(toString(name)), groupArray(fields['value'])),
        any(path), min(line)

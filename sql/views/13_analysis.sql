@@ -25,7 +25,7 @@ CREATE OR REPLACE VIEW waits
     user           String COMMENT 'The user; empty if unknown'
 ) AS
 SELECT cluster, application_id, w.since AS since, if(w.outcome = 'open', NULL, w.until) AS until,
-       ifNull(intDiv(dateDiff('millisecond', w.since, w.until), 1000), 0) AS waited_seconds,
+       ifNull(dateDiff('second', w.since, w.until), 0) AS waited_seconds,
        kind, ask, memory_mb, vcores, pending, granted, outcome, attempt, a.queue AS queue, a.user AS user
 FROM _waits AS w
 LEFT JOIN applications AS a USING (cluster, application_id);

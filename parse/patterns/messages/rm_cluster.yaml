@@ -58,7 +58,7 @@ patterns:
     example: "Initializing etl\ncapacity = 0.25 [= (float) configuredCapacity / 100 ]\nuserLimitFactor = 2.0 [= configuredUserLimitFactor ]\nlabels=*,"
   # ParentQueue, INFO, all.
   - type: queue_config
-    match: '^%{TOKEN:queue}, (?P<settings>(?:capacity|weight)=.*teMaxCapacity=\S+)'
+    match: '^%{TOKEN:queue}, (?P<settings>(?:capacity|weight)=.*), a\w+teMaxCapacity=%{TOKEN:absoluteMaxCapacity}'
     set: {name: parent}
     logger: [ParentQueue]
     example: 'root, capacity=1.0, absoluteCapacity=1.0, maxCapacity=1.0, absoluteMaxCapacity=1.0, state=RUNNING'

@@ -110,11 +110,11 @@ patterns:
     example: "\tState : ACCEPTED"
   # yarn application -status, spark-submit's report and MapReduce's AM.
   - type: app_named
-    match: '^\s*(?:Queue :|queue:) %{TOKEN:queue}\s*$'
+    match: '^\s*[Qq]ueue ?: %{TOKEN:queue}\s*$'
     example: "\t queue: etl"
   # yarn application -status and spark-submit's report.
   - type: app_named
-    match: '^\s*(?:User :|user:) %{TOKEN:user}\s*$'
+    match: '^\s*[Uu]ser ?: %{TOKEN:user}\s*$'
     example: "\t user: ana"
   # Spark's Client, INFO, all.
   - type: app_report

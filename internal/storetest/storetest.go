@@ -1,0 +1,106 @@
+// Package storetest gives tests real stores, on one engine for the whole test binary.
+package storetest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"yarnscope/internal/engine"
+	"yarnscope/internal/render"
+	"yarnscope/internal/store"
+)
+
+var (
+	shared    = sync.OnceValues(func() (*engine.Lease, error) { return engine.Scratch(context.Background()) })
+	databases atomic.Int64
+)
+
+// Main is the TestMain of every package that opens a store. The engine ends with the process.
+func Main(m *testing.M) {
+	engine.RunIfChild()
+	os.Exit(m.Run())
+}
+
+// URL returns the clickhouse:// address of a database that no other test uses.
+func URL(t testing.TB) string {
+	t.Helper()
+	lease, err := shared()
+	if err != nil {
+		t.Fatal(err)
+	}
+	address, err := lease.Address(context.Background())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprintf("clickhouse://%s:%s@%s/test_%d", engine.User, lease.Password, address, databases.Add(1))
+}
+
+// New returns an empty store that is closed when the test ends.
+func New(t testing.TB) *store.Store {
+	t.Helper()
+	return Open(t, URL(t))
+}
+
+// Open opens a store until the test ends.
+func Open(t testing.TB, location string) *store.Store {
+	t.Helper()
+	s, err := store.Open(t.Context(), location)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := s.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return s
+}
+
+// Ask returns a query's rows as lines of CSV, without the header.
+func Ask(t testing.TB, s *store.Store, query string) string {
+	t.Helper()
+	var out bytes.Buffer
+	rows := render.NewRows(&out, "csv")
+	if err := s.Ask(t.Context(), query, rows); err != nil {
+		t.Fatalf("%s: %v", query, err)
+	}
+	if err := rows.Close(); err != nil {
+		t.Fatal(err)
+	}
+	_, body, _ := strings.Cut(out.String(), "\n")
+	return strings.TrimSpace(body)
+}
+
+// Want checks a query's rows.
+func Want(t testing.TB, s *store.Store, query, want string) {
+	t.Helper()
+	if got := Ask(t, s, query); got != want {
+		t.Errorf("%s\n got: %s\nwant: %s", query, got, want)
+	}
+}
+
+// Shared returns a path in the folder of real logs beside the checkout. They cannot be
+// committed, so the test is skipped without them, except in CI.
+func Shared(t testing.TB, path string) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	path = filepath.Join(dir, "..", "shared", path)
+	if _, err := os.Stat(path); err != nil && os.Getenv("CI") != "" {
+		t.Fatalf("CI needs the real logs: %v", err)
+	} else if err != nil {
+		t.Skipf("the real logs are not beside the checkout: %v", err)
+	}
+	return path
+}
