@@ -1,11 +1,12 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 LOGS    ?= examples/stuck-in-accepted
+KAFKA_PORT ?= 9092
 CACHE   := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/yarnscope
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI         := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-.PHONY: help build run test lint clean
+.PHONY: help build run test lint kafka soak clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
@@ -18,6 +19,8 @@ run: build ## Diagnose LOGS, by default a bundled example
 	@bin/yarnscope diagnose $(LOGS)
 
 test: build lint ## Run the linters, then every test with the race detector
+	@command -v java >/dev/null && command -v mvn >/dev/null || \
+		echo "Java or Maven is missing: Kafka is played by franz-go's kfake, and tests that need the real broker are skipped"
 	go test -race -timeout 14m ./...
 
 lint: $(GOLANGCI) ## Run go vet and golangci-lint
@@ -26,6 +29,12 @@ lint: $(GOLANGCI) ## Run go vet and golangci-lint
 
 $(GOLANGCI):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+kafka: ## Run an empty Apache Kafka on 127.0.0.1:KAFKA_PORT in the foreground
+	@exec scripts/kafka/run.sh $(KAFKA_PORT)
+
+soak: build ## Run the long fault and outage tests of the live pipeline (about 10 minutes)
+	go test -count 1 -timeout 60m -parallel 4 -v -run 'Faults|Outage' ./e2e -soak
 
 clean: ## Remove what was built
 	rm -rf bin

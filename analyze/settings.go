@@ -220,6 +220,7 @@ func (v version) from(major, minor int) bool {
 	return v.major > major || v.major == major && v.minor >= minor
 }
 
+//nolint:unparam // it mirrors from
 func (v version) before(major, minor int) bool { return v.major > 0 && !v.from(major, minor) }
 
 // isCDH5 reports a build that calls itself 2.6 and has the FairScheduler of 2.9.

@@ -24,6 +24,19 @@ func (p *Parser) StartsRecord(line []byte) bool {
 	return ok
 }
 
+// IsLog reports whether a file's first lines hold a record or a known message.
+func (p *Parser) IsLog(head []byte) bool {
+	for line := range strings.Lines(string(head)) {
+		if _, ok := p.header(line); ok {
+			return true
+		}
+		if found, _ := p.match("", trimEOL(line), line); found != nil {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *Parser) header(line string) (header, bool) {
 	// A log that was truncated under its writer resumes after a hole of NULs.
 	text := strings.TrimLeft(trimEOL(line), "\x00\ufeff")

@@ -42,6 +42,11 @@ func ContainerLog(path string) (container, name string) {
 	return ids[len(ids)-1], rotationSuffix.ReplaceAllString(filepath.Base(path), "")
 }
 
+// IsWorkerFolder reports whether a folder's name is the id of a container other than an attempt's first, its AM.
+func IsWorkerFolder(name string) bool {
+	return containerID.FindString(name) == name && !strings.HasSuffix(name, "_000001")
+}
+
 // ownerOf returns the application whose log a chunk is from: its container's, else the one that
 // the file or its folder is named after.
 func ownerOf(chunk *model.Chunk) (application string, attempt uint32) {

@@ -173,13 +173,27 @@ func (p *Parser) capture(expression, text string) (map[string]string, bool) {
 // locate returns an event that is only placed: at a line of a record.
 func (c *logChunk) locate(r *record, at int, line int64) model.Event {
 	chunk := c.batch.Chunk
-	return model.Event{
+	text := model.FirstLine(chunk.Data[at:])
+	event := model.Event{
 		Offset: chunk.Offset + int64(at),
-		Hash:   model.LineHash(model.FirstLine(chunk.Data[at:])),
+		Hash:   model.LineHash(text),
 		Line:   line,
 		Length: int64(len(trimEOL(c.text[at:r.end]))),
 		Time:   r.time,
 	}
+	if text[len(text)-1] != '\n' {
+		event.Unfinished = uint32(len(model.TrimEOL(text)))
+	}
+	if chunk.Line == 0 {
+		event.Line = 0 // the shipper does not say
+	}
+	if chunk.Unplaced {
+		event.Offset = 0
+		if _, ahead := r.time.Zone(); !r.time.IsZero() { // as written, so that it does not change with the zone
+			event.Offset = r.time.UnixMilli() + int64(ahead)*1000
+		}
+	}
+	return event
 }
 
 // attribute gives an event the application that an earlier line of its record, or the log's path, names.

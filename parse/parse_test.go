@@ -141,7 +141,7 @@ func TestAStackTraceBelongsToItsRecord(t *testing.T) {
 	if batch.Records != 1 || len(found) != 2 {
 		t.Fatalf("%d records and %d events, want 1 and 2", batch.Records, len(found))
 	}
-	if e := found[1]; e.Application != "application_1_0002" || e.Origin != "rm" || e.Line != 51 || !e.Time.Equal(found[0].Time) || !batch.Chunk.HasLine(e.Offset, e.Hash) {
+	if e := found[1]; e.Application != "application_1_0002" || e.Origin != "rm" || e.Line != 51 || !e.Time.Equal(found[0].Time) || model.LineHash(batch.Chunk.LineAt(e.Offset)) != e.Hash {
 		t.Errorf("got %+v", e)
 	}
 }

@@ -22,6 +22,9 @@ const User = "yarnscope"
 // startTimeout covers loading a 566 MB library from a slow disk, and a dying engine finishing a merge.
 const startTimeout = 2 * time.Minute
 
+// ErrNotStarted means that the engine ended before it listened, as when its disk is full or it was killed.
+var ErrNotStarted = errors.New("the engine did not start")
+
 // A Lease keeps a folder's engine running until it is closed.
 type Lease struct {
 	Password string
@@ -157,7 +160,7 @@ func (l *Lease) start(ctx context.Context) (string, error) {
 			return "", fmt.Errorf("start the engine: %w", context.Cause(ctx))
 		}
 		said, _ := os.ReadFile(l.folder.path(logFile))
-		return "", fmt.Errorf("start the engine on %s: %.600s", l.folder, strings.TrimSpace(string(said)))
+		return "", fmt.Errorf("%w on %s: %.600s", ErrNotStarted, l.folder, strings.TrimSpace(string(said)))
 	}
 	return strings.TrimSpace(address), nil
 }

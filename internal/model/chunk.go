@@ -22,7 +22,13 @@ type Chunk struct {
 	Document bool
 	// Modified is when a document was written. It is zero for a file of unknown age.
 	Modified time.Time
+	// Unplaced marks records whose offsets a shipper did not give. Their times stand in for them.
+	Unplaced bool
 	Data     []byte
+
+	// CaughtUp makes the chunk a heartbeat, with no data: at this time Agent had sent all of the source.
+	CaughtUp time.Time
+	Agent    string
 }
 
 // SourceID identifies a log by its first line, so that it survives growth, renaming and compression.
@@ -54,10 +60,12 @@ func FirstLine(data []byte) []byte {
 	return data
 }
 
-// HasLine reports whether the chunk holds, at the given source offset, a line with the given hash.
-func (c *Chunk) HasLine(offset int64, hash uint64) bool {
-	at := offset - c.Offset
-	return at >= 0 && at < int64(len(c.Data)) && LineHash(FirstLine(c.Data[at:])) == hash
+// LineAt returns the chunk's line that starts at a source offset, without its end, or nil.
+func (c *Chunk) LineAt(offset int64) []byte {
+	if at := offset - c.Offset; !c.Unplaced && at >= 0 && at < int64(len(c.Data)) {
+		return TrimEOL(FirstLine(c.Data[at:]))
+	}
+	return nil
 }
 
 // A BundleLine is a line of a file that holds several logs.

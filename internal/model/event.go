@@ -29,7 +29,10 @@ type Event struct {
 	Line   int64
 	// Length counts the bytes from Offset to the end of the record. Of two copies, the longer wins.
 	Length int64
-	Time   time.Time // zero if the input gives none
+	// Unfinished is the length of the line if the input ended in the middle of it, else zero.
+	// Its event gives way to that of the finished line, whose hash is another.
+	Unfinished uint32
+	Time       time.Time // zero if the input gives none
 
 	Type      string
 	Origin    string

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 
 	"yarnscope/analyze"
 	"yarnscope/internal/model"
@@ -13,7 +14,18 @@ func Diagnose(ctx context.Context, s *store.Store, options analyze.Options) (mod
 	if err := s.RefreshWaits(ctx, options.Cluster); err != nil {
 		return model.Report{}, err
 	}
-	return analyze.Run(ctx, s, options)
+	report, err := analyze.Run(ctx, s, options)
+	if err != nil {
+		return report, err
+	}
+	deadLetters, missing, err := s.Losses(ctx, options.Cluster)
+	if deadLetters > 0 {
+		report.Input.Warnings = append(report.Input.Warnings, fmt.Sprintf("%d messages or lines from Kafka could not be read; see the dead_letters view", deadLetters))
+	}
+	if missing > 0 {
+		report.Input.Warnings = append(report.Input.Warnings, fmt.Sprintf("Kafka deleted %d messages before they were consumed; see the gaps view", missing))
+	}
+	return report, err
 }
 
 // Refresh makes a cluster's rows in the waits and findings views current.

@@ -34,10 +34,13 @@ func NewDialect() (ingest.Dialect, error) {
 		return ingest.Dialect{}, err
 	}
 	return ingest.Dialect{
-		StartsRecord: parser.StartsRecord,
-		IsDocument:   parse.IsDocument,
-		ContainerLog: parse.ContainerLog,
-		Unbundler:    parse.Unbundler,
+		StartsRecord:   parser.StartsRecord,
+		IsDocument:     parse.IsDocument,
+		Sanitize:       parse.Sanitize,
+		IsLog:          parser.IsLog,
+		IsWorkerFolder: parse.IsWorkerFolder,
+		ContainerLog:   parse.ContainerLog,
+		Unbundler:      parse.Unbundler,
 	}, nil
 }
 

@@ -39,11 +39,7 @@ func (t *tally) count(batch *model.Batch) {
 		t.files[batch.Chunk.Path] = file
 	}
 	file.records += batch.Records
-	for i := range batch.Events {
-		if batch.Events[i].Origin != model.OriginMarker {
-			file.events++
-		}
-	}
+	file.events += countEvents(batch)
 	for _, problem := range batch.Problems {
 		if file.problems++; file.problems <= maxProblems {
 			t.warn(problem)
@@ -67,4 +63,14 @@ func (t *tally) result() model.Input {
 	}
 	slices.Sort(input.Warnings)
 	return input
+}
+
+// countEvents leaves out the markers, which no view shows.
+func countEvents(batch *model.Batch) (count int) {
+	for i := range batch.Events {
+		if batch.Events[i].Origin != model.OriginMarker {
+			count++
+		}
+	}
+	return count
 }

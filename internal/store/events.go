@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"yarnscope/internal/model"
-	"yarnscope/sql"
 )
 
 // A row's version is its record's length above a stamp that counts down. So of two copies of a
@@ -27,75 +26,48 @@ type row struct {
 
 // Insert writes parsed chunks. When it returns nil they are on disk, and repeating it is harmless.
 func (s *Store) Insert(ctx context.Context, batches []model.Batch) error {
-	var rows []row
-	stamp := s.clock.take(len(batches))
-	for i := range batches {
-		rows = appendRows(rows, &batches[i], stamp+int64(i))
-	}
-	return s.write(ctx, rows, stamp)
+	return s.put(ctx, batches, false)
 }
 
 // Replace writes parsed chunks over whatever an earlier parse made of the same lines.
 // Lines that no longer give an event lose theirs.
 func (s *Store) Replace(ctx context.Context, batches []model.Batch) error {
-	// One at a time: two chunks may hold the same lines, and the second must see the first's rows.
-	for i := range batches {
-		stamp := s.clock.take(1)
-		rows, err := s.supersede(ctx, &batches[i], appendRows(nil, &batches[i], stamp))
-		if err != nil {
-			return fmt.Errorf("look up earlier events of %s: %w", batches[i].Chunk.Path, err)
-		}
-		if err := s.write(ctx, rows, stamp); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.put(ctx, batches, true)
 }
 
-func appendRows(rows []row, batch *model.Batch, stamp int64) []row {
+func (s *Store) put(ctx context.Context, batches []model.Batch, replace bool) error {
+	known, err := s.rivals(ctx, batches, replace)
+	if err != nil {
+		return fmt.Errorf("look up stored events: %w", err)
+	}
+	var rows []row
+	var heartbeats [][]any
+	stamp := s.clock.take(len(batches))
+	for i := range batches {
+		if chunk := batches[i].Chunk; !chunk.CaughtUp.IsZero() {
+			heartbeats = append(heartbeats, []any{chunk.Cluster, chunk.Source, chunk.Path, chunk.Agent, chunk.CaughtUp})
+		} else {
+			rows = append(rows, known.settle(&batches[i], rowsOf(&batches[i], stamp+int64(i)))...)
+		}
+	}
+	if err := s.write(ctx, rows, stamp); err != nil {
+		return err
+	}
+	// After the events: a heartbeat says that all before it is stored.
+	return s.insertRows(ctx, "heartbeat_log (cluster, source_id, path, agent, time)", heartbeats...)
+}
+
+func rowsOf(batch *model.Batch, stamp int64) []row {
+	rows := make([]row, len(batch.Events))
 	for i := range batch.Events {
 		event := &batch.Events[i]
 		version := min(event.Length, maxLength)<<stampBits | (maxStamp - stamp)
 		if event.Type == model.TypeDocument {
 			version = stamp // a file that is put back is the newest again
 		}
-		rows = append(rows, row{Event: event, chunk: batch.Chunk, version: uint64(version)})
+		rows[i] = row{Event: event, chunk: batch.Chunk, version: uint64(version)}
 	}
 	return rows
-}
-
-// supersede makes rows outrank those stored for their chunk's lines, and adds a dropped row for each
-// stored one that they do not cover. Another file with the same first line keeps its rows.
-func (s *Store) supersede(ctx context.Context, batch *model.Batch, rows []row) ([]row, error) {
-	chunk := batch.Chunk
-	var stored []struct {
-		Offset  int64  `ch:"offset"`
-		Hash    uint64 `ch:"hash"`
-		Version uint64 `ch:"latest"`
-	}
-	err := s.Select(ctx, &stored, sql.Query("stored_versions"), map[string]any{
-		"cluster": chunk.Cluster, "source": chunk.Source, "from": chunk.Offset, "to": chunk.Offset + int64(len(chunk.Data)),
-	})
-	if err != nil {
-		return nil, err
-	}
-	type key struct {
-		offset int64
-		hash   uint64
-	}
-	fresh := make(map[key]int, len(rows))
-	for i, r := range rows {
-		fresh[key{r.Offset, r.Hash}] = i
-	}
-	for _, old := range stored {
-		if i, ok := fresh[key{old.Offset, old.Hash}]; ok {
-			rows[i].version = max(rows[i].version, old.Version+1)
-		} else if chunk.Document || chunk.HasLine(old.Offset, old.Hash) {
-			gone := &model.Event{Offset: old.Offset, Hash: old.Hash}
-			rows = append(rows, row{Event: gone, chunk: chunk, version: old.Version + 1, dropped: true})
-		}
-	}
-	return rows, nil
 }
 
 func (s *Store) write(ctx context.Context, rows []row, stamp int64) error {
@@ -104,7 +76,7 @@ func (s *Store) write(ctx context.Context, rows []row, stamp int64) error {
 	}
 	batch, err := s.conn.PrepareBatch(ctx, `INSERT INTO event_log (cluster, source_id, offset, hash, version, dropped,
 		ingested_at, path, line, time, type, origin, framework, application_id, attempt, container_id, node_id, queue, user,
-		state, name, count, priority, memory_mb, vcores, used_mb, used_vcores, free_mb, free_vcores, fields, text)`)
+		unfinished, state, name, count, priority, memory_mb, vcores, used_mb, used_vcores, free_mb, free_vcores, fields, text)`)
 	if err != nil {
 		return fmt.Errorf("insert events: %w", err)
 	}
@@ -142,6 +114,7 @@ func columns(rows []row, now time.Time) []any {
 		column(rows, func(r row) string { return r.Node }),
 		column(rows, func(r row) string { return r.Queue }),
 		column(rows, func(r row) string { return r.User }),
+		column(rows, func(r row) uint32 { return r.Unfinished }),
 		column(rows, func(r row) string { return r.State }),
 		column(rows, func(r row) string { return r.Name }),
 		column(rows, func(r row) int64 { return r.Count }),

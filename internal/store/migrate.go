@@ -7,8 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"yarnscope/sql"
 )
@@ -65,18 +68,37 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("read its version: %w", err)
 	}
-	if version >= SchemaVersion() {
-		return refuseNewer(version)
+	if err := refuseNewer(version); err != nil {
+		return err
 	}
-	statements := []string{"CREATE TABLE IF NOT EXISTS schema_version (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version"}
-	for _, migration := range sql.Migrations()[version:] {
-		statements = append(statements, migration...)
+	if version > 0 {
+		if err := s.readSharding(ctx); err != nil || version == SchemaVersion() {
+			return err
+		}
 	}
-	statements = append(statements, sql.Views()...)
-	statements = append(statements, fmt.Sprintf("INSERT INTO schema_version SELECT %d", SchemaVersion()))
+	tables := slices.Concat(sql.Migrations()[version:]...)
+	if s.sharding.cluster != "" {
+		err = s.migrateShards(ctx, tables)
+	} else {
+		err = execAll(ctx, s.conn, slices.Concat(tables, finishingStatements()))
+	}
+	if err != nil {
+		return fmt.Errorf("migrate from format %d: %w", version, err)
+	}
+	return nil
+}
+
+// finishingStatements follow the migrations, in the database that users query.
+func finishingStatements() []string {
+	return append(sql.Views(),
+		"CREATE TABLE IF NOT EXISTS schema_version (version UInt32) ENGINE = ReplacingMergeTree ORDER BY version",
+		fmt.Sprintf("INSERT INTO schema_version SELECT %d", SchemaVersion()))
+}
+
+func execAll(ctx context.Context, conn driver.Conn, statements []string) error {
 	for _, statement := range statements {
-		if err := s.conn.Exec(ctx, statement); err != nil {
-			return fmt.Errorf("migrate from format %d: %w", version, err)
+		if err := conn.Exec(ctx, statement); err != nil {
+			return err
 		}
 	}
 	return nil

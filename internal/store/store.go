@@ -6,9 +6,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"net"
-	"net/url"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
@@ -25,6 +27,7 @@ type Store struct {
 	options  *clickhouse.Options
 	lease    *engine.Lease // nil on a server
 	dropping bool          // the database is a scratch one on a server
+	sharding sharding
 	clock    clock
 }
 
@@ -34,11 +37,11 @@ func IsURL(location string) bool { return strings.Contains(location, "://") }
 // Open opens the store in a folder or at a clickhouse:// URL, creating and migrating it as needed.
 func Open(ctx context.Context, location string) (*Store, error) {
 	if IsURL(location) {
-		options, err := serverOptions(location)
+		s, err := onServer(location)
 		if err != nil {
 			return nil, err
 		}
-		return open(ctx, &Store{options: options})
+		return open(ctx, s)
 	}
 	if err := checkFolderFormat(location); err != nil {
 		return nil, err
@@ -61,12 +64,13 @@ func Open(ctx context.Context, location string) (*Store, error) {
 // temporary database on that server; any other location is ignored.
 func OpenScratch(ctx context.Context, location string) (*Store, error) {
 	if IsURL(location) {
-		options, err := serverOptions(location)
+		s, err := onServer(location)
 		if err != nil {
 			return nil, err
 		}
-		options.Auth.Database += "_scratch_" + strings.ToLower(rand.Text()[:10])
-		return open(ctx, &Store{options: options, dropping: true})
+		s.options.Auth.Database += "_scratch_" + strings.ToLower(rand.Text()[:10])
+		s.dropping, s.sharding = true, sharding{}
+		return open(ctx, s)
 	}
 	lease, err := engine.Scratch(ctx)
 	if err != nil {
@@ -83,30 +87,20 @@ func embedded(lease *engine.Lease) *Store {
 	}}
 }
 
-func serverOptions(location string) (*clickhouse.Options, error) {
-	// Neither error may be passed on: they quote the URL, password included.
-	if parsed, err := url.Parse(location); err != nil || parsed.Scheme != "clickhouse" || parsed.Host == "" {
-		return nil, errors.New("--store is neither a folder nor a URL like clickhouse://USER@HOST:9000/DATABASE")
-	}
-	options, err := clickhouse.ParseDSN(location)
-	if err != nil {
-		return nil, errors.New("--store has a parameter that clickhouse-go does not accept")
-	}
-	if options.Auth.Database == "" {
-		options.Auth.Database = defaultDatabase
-	}
-	return options, nil
-}
-
 func open(ctx context.Context, s *Store) (*Store, error) {
 	if s.options.Settings == nil {
 		s.options.Settings = clickhouse.Settings{}
 	}
 	s.options.Settings["async_insert"] = 0 // an acknowledged insert is a written one
+	// On a sharded store: the same holds, and only the scan of a table is left to the shards.
+	s.options.Settings["distributed_foreground_insert"] = 1
+	s.options.Settings["parallel_distributed_insert_select"] = 0
+	s.options.Settings["prefer_global_in_and_join"] = 1
 	if s.options.ReadTimeout == 0 {
 		s.options.ReadTimeout = time.Hour // analysis of a large store; callers cancel through the context
 	}
-	err := s.connect(ctx)
+	var err error
+	s.conn, err = openDatabase(ctx, *s.options)
 	if err == nil {
 		err = s.migrate(ctx)
 	}
@@ -116,14 +110,12 @@ func open(ctx context.Context, s *Store) (*Store, error) {
 	return s, nil
 }
 
-// connect opens the database, creating it if it is missing.
-func (s *Store) connect(ctx context.Context) error {
-	if err := ensureDatabase(ctx, *s.options); err != nil {
-		return err
+// openDatabase connects to a database, creating it if it is missing.
+func openDatabase(ctx context.Context, options clickhouse.Options) (driver.Conn, error) {
+	if err := ensureDatabase(ctx, options); err != nil {
+		return nil, err
 	}
-	var err error
-	s.conn, err = clickhouse.Open(s.options)
-	return err
+	return clickhouse.Open(&options)
 }
 
 func ensureDatabase(ctx context.Context, options clickhouse.Options) error {
@@ -161,6 +153,16 @@ func (s *Store) Close() error {
 		errs = append(errs, s.lease.Close())
 	}
 	return errors.Join(errs...)
+}
+
+// IsOutage reports whether Open failed for a reason that may pass, rather than for a wrong setting.
+func IsOutage(err error) bool {
+	if exception, ok := errors.AsType[*clickhouse.Exception](err); ok {
+		const unknownUser, wrongPassword, accessDenied, authenticationFailed = 192, 193, 497, 516
+		return !slices.Contains([]int32{unknownUser, wrongPassword, accessDenied, authenticationFailed}, exception.Code)
+	}
+	_, network := errors.AsType[*net.OpError](err)
+	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ENOSPC) || errors.Is(err, engine.ErrNotStarted)
 }
 
 // Select runs a query with {name:Type} parameters into a pointer to a slice of structs.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"yarnscope/internal/store"
 	"yarnscope/internal/storetest"
 	"yarnscope/parse"
+	"yarnscope/sql"
 )
 
 func TestMain(m *testing.M) { storetest.Main(m) }
@@ -141,4 +143,42 @@ func TestErrorsDoNotQuoteThePassword(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
+}
+
+func TestALineReadBeforeItWasFinishedIsCountedOnce(t *testing.T) {
+	t.Parallel()
+	whole := start + "2024-03-05 09:00:01,000 INFO a: The YARN RM supports container requests with max-mem: 8192, max-cpu: 16\n"
+	cut := strings.TrimSuffix(whole, "6\n")
+	for name, order := range map[string][][]string{
+		"then finished": {{cut}, {whole}, {cut}}, "after it": {{whole}, {cut}}, "in one insert": {{cut, whole, cut}}, "after it, in one insert": {{whole, cut}},
+	} {
+		s := storetest.New(t)
+		for _, texts := range order {
+			var batches []model.Batch
+			for _, text := range texts {
+				batches = append(batches, parsed(t, "a", "UTC", text)...)
+			}
+			must(t, s.Insert(t.Context(), batches))
+		}
+		storetest.Want(t, s, "SELECT max_vcores FROM register_responses -- "+name, "16")
+	}
+}
+
+func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
+	t.Parallel()
+	url := storetest.URL(t)
+	options, err := clickhouse.ParseDSN(url)
+	must(t, err)
+	database := options.Auth.Database
+	options.Auth.Database, options.MaxOpenConns, options.MaxIdleConns = "", 1, 1
+	conn, err := clickhouse.Open(options)
+	must(t, err)
+	defer conn.Close()
+	for _, statement := range slices.Concat([]string{"CREATE DATABASE " + database, "USE " + database}, sql.Migrations()[0], []string{
+		"CREATE TABLE schema_version ENGINE = ReplacingMergeTree ORDER BY version AS SELECT toUInt32(1) AS version",
+		"INSERT INTO event_log (cluster, type, origin, text) SELECT 'c', 'ask', 'am', 'kept'",
+	}) {
+		must(t, conn.Exec(t.Context(), statement))
+	}
+	storetest.Want(t, storetest.Open(t, url), "SELECT text, (SELECT count() FROM gaps) FROM events", "kept,0")
 }

@@ -29,7 +29,7 @@ stretches AS
 )
 SELECT {cluster:String}, subject, 'am', 'AM', stretch, {pass:UInt64}, application, client, 1, since,
        if(open, greatest(last_at, source_last_at), last_at),
-       multiIf(open, 'open', given_up, 'ended', 'granted'), open, first_ref
+       multiIf(open, 'open', given_up, 'ended', 'granted'), open AND NOT followed, first_ref
 FROM (SELECT *, first_ref[1] AS source_id FROM stretches) AS waits
-LEFT JOIN (SELECT source_id, max(time) AS source_last_at FROM _records WHERE cluster = {cluster:String} GROUP BY source_id) AS sources
+LEFT JOIN (SELECT source_id, source_last_at, followed FROM _clocks WHERE cluster = {cluster:String}) AS sources
 USING (source_id)

@@ -8,7 +8,7 @@ WITH
 rm_attempts AS
 (
     SELECT application_id, arrayJoin(if(number >= attempts, [number, 0], [number])) AS attempt, number,
-           least(done_at, ended_at) AS gone_at, horizon, run_over
+           least(done_at, ended_at) AS gone_at, horizon, run_over, rm_followed
     FROM (SELECT * FROM _attempts WHERE cluster = {cluster:String}) AS attempts
     INNER JOIN (SELECT * FROM _lifetimes WHERE cluster = {cluster:String}) AS lifetimes USING (cluster, application_id)
 ),
@@ -102,7 +102,7 @@ accounts AS
 paged AS
 (
     SELECT *,
-           row_number() OVER (PARTITION BY subject, try ORDER BY ifNull(toUnixTimestamp64Milli(at), 0), from_rm, source_id, offset, account) AS position,
+           row_number() OVER (PARTITION BY subject, try ORDER BY ifNull(toUnixTimestamp64Milli(at), 0), from_rm, source_id, offset, step != 'ask', account) AS position,
            multiIf(step IN ('ask', 'ask_pending'), n, step IN ('grant', 'ask_cancel'), -n, 0) AS change,
            maxIf(at, step = 'am_end') OVER (PARTITION BY subject, try) AS am_ended_at,
            countIf(step = 'am_end') OVER (PARTITION BY subject, try) > 0 AS am_ended,
@@ -171,22 +171,27 @@ stretches AS
            next AS (PARTITION BY subject, try, size ORDER BY period ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING)
 ),
 -- An open wait runs until the application ends, else as far as the RM's run or the AM's log goes.
+-- When agents follow both, either could still end it, so it runs on the slower of their clocks.
 bounded AS
 (
     SELECT s.*, rm.number > 0 AS in_rm_log, closed_by = '' AS last,
            least(rm.gone_at, finished_at, if(rm.run_over AND rm.horizon > began_at, rm.horizon, NULL)) AS stop_at,
-           if(last, coalesce(stop_at, greatest(if(in_rm_log, rm.horizon, NULL), source_last_at)), least(next_at, stop_at)) AS end_at,
+           multiIf(NOT in_rm_log, source_last_at,
+                   followed AND rm.rm_followed, greatest(began_at, least(rm.horizon, source_last_at)),
+                   greatest(rm.horizon, source_last_at)) AS logged_to,
+           if(last, coalesce(stop_at, logged_to), least(next_at, stop_at)) AS end_at,
+           followed AS am_followed,
            multiIf(closed_by = 'grant', 'granted', NOT last, 'withdrawn', finished OR stop_at IS NOT NULL, 'ended', 'open') AS outcome
     FROM (SELECT *, if(empty(ask_ref), any_source, ask_ref[1]) AS source_id FROM stretches WHERE still_pending > 0) AS s
     LEFT JOIN rm_attempts AS rm ON s.application = rm.application_id AND s.try = rm.attempt
-    LEFT JOIN (SELECT source_id, max(time) AS source_last_at FROM _records WHERE cluster = {cluster:String} GROUP BY source_id) AS sources
+    LEFT JOIN (SELECT source_id, source_last_at, followed FROM _clocks WHERE cluster = {cluster:String}) AS sources
         ON s.source_id = sources.source_id
 )
 SELECT {cluster:String}, subject, try, 'containers', ask_name,
        row_number() OVER (PARTITION BY subject, try ORDER BY size, period), {pass:UInt64}, application, am_framework,
        mb, cores, ask_priority, still_pending, grants, began_at, end_at, outcome, in_rm_log,
        -- MapReduce and Tez log all the time, so for them a log that ends just after a grant shows a busy job.
-       outcome = 'open' AND NOT in_rm_log AND NOT (grants > 0 AND am_framework IN ('mapreduce', 'tez')),
+       outcome = 'open' AND NOT in_rm_log AND NOT am_followed AND NOT (grants > 0 AND am_framework IN ('mapreduce', 'tez')),
        ask_ref
 FROM bounded
 WHERE outcome = 'open' OR end_at > began_at

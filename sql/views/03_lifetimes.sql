@@ -1,6 +1,6 @@
 -- What the RM logged about each application. Its horizon is the end of the last run that mentions it.
 CREATE OR REPLACE VIEW _lifetimes AS
-SELECT a.*, r.last_at AS horizon, r.over AS run_over
+SELECT a.*, r.last_at AS horizon, r.over AS run_over, r.heard_at IS NOT NULL AS rm_followed
 FROM
 (
     SELECT

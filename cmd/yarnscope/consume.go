@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"yarnscope/ingest/kafka"
+	"yarnscope/internal/pipeline"
+	"yarnscope/internal/store"
+	"yarnscope/internal/telemetry"
+)
+
+func newConsumeCommand() *cobra.Command {
+	var service serviceFlags
+	var place storeFlags
+	var consumer pipeline.Consumer
+	var replay bool
+	cmd := &cobra.Command{
+		Use:   "consume --brokers HOST:PORT",
+		Short: "Parse logs from Kafka into the store",
+		Long: `Parses what agents ship, and also plain lines and the JSON of Filebeat, Fluent Bit
+and Vector, to which --cluster and --timezone apply. Consumers of one --group
+share the partitions.
+
+` + settingsUsage,
+		Example: "  yarnscope consume --brokers kafka:9092 --store clickhouse://yarnscope@db:9000",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if _, err := applySettings(cmd); err != nil {
+				return err
+			}
+			location, err := place.resolve()
+			if err != nil {
+				return err
+			}
+			if consumer.Retention < 0 {
+				return errors.New("--retention is negative")
+			}
+			return service.run(cmd, []string{pipeline.Kafka, pipeline.Store}, func(topic *kafka.Topic, monitor *telemetry.Monitor) (err error) {
+				ctx := cmd.Context()
+				if consumer.Store, err = awaitStore(ctx, location, monitor); err != nil {
+					return pipeline.IgnoreStop(ctx, err)
+				}
+				defer func() { err = errors.Join(err, consumer.Store.Close()) }()
+				consumer.Topic, consumer.TopicName, consumer.Monitor = topic, service.kafka.Topic, monitor
+				consumer.Cluster, consumer.Timezone = place.cluster, service.timezone
+				if replay {
+					return consumer.Replay(ctx)
+				}
+				return consumer.Run(ctx)
+			})
+		},
+	}
+	service.register(cmd)
+	place.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&consumer.Group, "group", "yarnscope", "the consumer group; use one for each store")
+	flags.DurationVar(&consumer.Retention, "retention", 30*24*time.Hour, "how long the store keeps data, from its ingestion; 0 for ever")
+	flags.BoolVar(&replay, "replay", false, "parse anew all that the topic holds, then exit")
+	return cmd
+}
+
+// awaitStore opens the store, outlasting an outage but not a mistake.
+func awaitStore(ctx context.Context, location string, monitor *telemetry.Monitor) (s *store.Store, err error) {
+	err = monitor.Retry(ctx, pipeline.Store, func() error {
+		if s, err = store.Open(ctx, location); err != nil && !store.IsOutage(err) {
+			return telemetry.Permanent(err)
+		}
+		return err
+	})
+	return s, err
+}

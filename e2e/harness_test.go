@@ -1,0 +1,214 @@
+// Package e2e runs the built program against real Kafka and real ClickHouse.
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"yarnscope/internal/engine"
+)
+
+var (
+	soak   = flag.Bool("soak", false, "run the fault and outage tests at full length")
+	seed   = flag.Uint64("seed", 1, "of the fault test")
+	binary string
+)
+
+// patience bounds every wait. No test depends on being faster.
+const patience = 4 * time.Minute
+
+func TestMain(m *testing.M) {
+	engine.RunIfChild()
+	dir, err := os.MkdirTemp("", "yarnscope-e2e-")
+	if err != nil {
+		panic(err)
+	}
+	binary = filepath.Join(dir, "yarnscope")
+	build := exec.CommandContext(context.Background(), "go", "build", "-trimpath", "-o", binary, "../cmd/yarnscope")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		panic(string(out))
+	}
+	status := m.Run()
+	if sharedBroker.broker != nil {
+		sharedBroker.kill()
+	}
+	_ = os.RemoveAll(dir)
+	os.Exit(status)
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// eventually polls until get returns want.
+func eventually(t *testing.T, what, want string, get func() string) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(300 * time.Millisecond) {
+		got := get()
+		if got == want {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("%s: got %q, want %q", what, got, want)
+		}
+	}
+}
+
+// freePort picks from below the range that the kernel gives to clients, so it stays free across a restart.
+func freePort(t testing.TB) int {
+	for {
+		port := 10000 + rand.IntN(10000)
+		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			must(t, listener.Close())
+			return port
+		}
+	}
+}
+
+// A process is a program that a test has started.
+type process struct {
+	*exec.Cmd
+	mu     sync.Mutex
+	output bytes.Buffer
+	ended  chan struct{}
+}
+
+func launch(t testing.TB, environment []string, program string, args ...string) *process {
+	t.Helper()
+	p := &process{Cmd: exec.CommandContext(context.Background(), program, args...), ended: make(chan struct{})}
+	p.Env, p.Stdout, p.Stderr = append(os.Environ(), environment...), p, p
+	must(t, p.Start())
+	go func() { _ = p.Wait(); close(p.ended) }()
+	return p
+}
+
+// start runs yarnscope until the test ends, and shows the end of its log if the test fails.
+func start(t *testing.T, args ...string) *process {
+	t.Helper()
+	p := launch(t, nil, binary, args...)
+	t.Cleanup(func() {
+		if p.kill(); t.Failed() {
+			t.Logf("%s:\n%s", args[0], p.log()[max(len(p.log())-1500, 0):])
+		}
+	})
+	return p
+}
+
+func (p *process) Write(data []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.Write(data)
+}
+
+func (p *process) log() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.String()
+}
+
+func (p *process) kill() {
+	_ = p.Process.Kill()
+	<-p.ended
+}
+
+func (p *process) exitStatus(t *testing.T) int {
+	t.Helper()
+	select {
+	case <-p.ended:
+	case <-time.After(patience):
+		t.Fatalf("%s did not exit:\n%s", p.Args[1], p.log())
+	}
+	return p.ProcessState.ExitCode()
+}
+
+// stop asks for a clean shutdown.
+func (p *process) stop(t *testing.T) {
+	t.Helper()
+	p.awaitLog(t, "started") // signals are handled from then on
+	must(t, p.Process.Signal(syscall.SIGTERM))
+	if status := p.exitStatus(t); status != 0 {
+		t.Errorf("%s exited with %d:\n%s", p.Args[1], status, p.log())
+	}
+}
+
+func (p *process) awaitLog(t *testing.T, text string) {
+	t.Helper()
+	eventually(t, p.Args[1]+" logs "+text, "true", func() string { return fmt.Sprint(strings.Contains(p.log(), text)) })
+}
+
+// get fetches a route of a process that was given --listen.
+func (p *process) get(t *testing.T, route string) string {
+	t.Helper()
+	p.awaitLog(t, "address=")
+	address := regexp.MustCompile(`address=(\S+)`).FindStringSubmatch(p.log())[1]
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+address+route, nil)
+	must(t, err)
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	must(t, err)
+	return strings.TrimSpace(string(body))
+}
+
+func (p *process) metric(t *testing.T, name string) float64 {
+	t.Helper()
+	match := regexp.MustCompile(`(?m)^` + name + ` (\S+)$`).FindStringSubmatch(p.get(t, "/metrics"))
+	if match == nil {
+		t.Fatalf("there is no metric %s", name)
+	}
+	value, err := strconv.ParseFloat(match[1], 64)
+	must(t, err)
+	return value
+}
+
+// run runs yarnscope to its end, and returns its output.
+func run(t *testing.T, args ...string) string {
+	t.Helper()
+	var stderr bytes.Buffer
+	command := exec.CommandContext(t.Context(), binary, args...)
+	command.Stderr = &stderr
+	out, err := command.Output()
+	if err != nil {
+		t.Fatalf("%q: %v: %s", args, err, &stderr)
+	}
+	return string(out)
+}
+
+// ask returns a query's rows as CSV without the header.
+func ask(t *testing.T, location, query string) string {
+	t.Helper()
+	_, rows, _ := strings.Cut(run(t, "sql", query, "--format", "csv", "--store", location), "\n")
+	return strings.TrimSpace(rows)
+}
+
+func awaitRows(t *testing.T, location, query, want string) {
+	t.Helper()
+	eventually(t, query, want, func() string { return ask(t, location, query) })
+}
+
+func writeFile(t testing.TB, path, text string) string {
+	t.Helper()
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
