@@ -57,13 +57,14 @@ func (d *Decoder) Decode(key, value []byte) (*model.Chunk, error) {
 // continued puts a line that has no prefix behind the record it continues, which is so sent again, longer.
 func (d *Decoder) continued(chunk *model.Chunk) *model.Chunk {
 	record := d.open[chunk.Source]
-	if d.Dialect.StartsRecord(model.FirstLine(chunk.Data)) {
+	switch {
+	case d.Dialect.StartsRecord(model.FirstLine(chunk.Data)):
 		if len(d.open) >= maxOpenRecords || d.open == nil {
 			d.open = map[uint64]*model.Chunk{}
 		}
-	} else if record != nil && (chunk.Unplaced || chunk.Offset == record.Offset+int64(len(record.Data))) {
+	case record != nil && (chunk.Unplaced || chunk.Offset == record.Offset+int64(len(record.Data))):
 		chunk.Offset, chunk.Data = record.Offset, slices.Concat(record.Data, chunk.Data)
-	} else {
+	default:
 		return chunk
 	}
 	if d.open[chunk.Source] = chunk; len(chunk.Data) > maxOpenRecordBytes {

@@ -143,8 +143,8 @@ func encode(tail *ingest.Tail, warn func(string)) (messages []kafka.Message, byt
 
 // IgnoreStop drops the error of work that was asked to stop.
 func IgnoreStop(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return nil
+	if ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }

@@ -41,8 +41,9 @@ func full() (*y.Cluster, *y.App) {
 	return c, c.Submit("ana", "default").Run(0, 1024).Fill(3, 2048, 1)
 }
 
-func wantCause(t *testing.T, report model.Report, cause string, seconds int64) {
+func wantFull(t *testing.T, report model.Report, seconds int64) {
 	t.Helper()
+	const cause = "cluster-full"
 	if len(report.Findings) != 1 || report.Findings[0].Cause != cause || report.Findings[0].WaitedSeconds != seconds || report.Findings[0].Confidence != model.Derived {
 		t.Errorf("got %+v, want %s for %d s", report.Findings, cause, seconds)
 	}
@@ -124,7 +125,7 @@ func TestRetentionKeepsWhatNewerWaitsNeed(t *testing.T) {
 
 	c.Forget("rm.log")
 	c.Submit("cy", "default").Run(0, 1024).SparkAsks(1, 2048, 1).Pass(10 * time.Minute)
-	wantCause(t, load(t, s, "c", c.Write(t)), "cluster-full", 600)
+	wantFull(t, load(t, s, "c", c.Write(t)), 600)
 }
 
 func TestAWaitCarriesOverAFailoverInWhateverOrderTheLogsArrive(t *testing.T) {
@@ -142,10 +143,10 @@ func TestAWaitCarriesOverAFailoverInWhateverOrderTheLogsArrive(t *testing.T) {
 	standby.Nodes(1, 8192, 8).Pass(5 * time.Minute)
 
 	folder := c.File("rm2.log", standby.Text("rm.log")).Write(t)
-	wantCause(t, load(t, s, "together", folder), "cluster-full", 345)
+	wantFull(t, load(t, s, "together", folder), 345)
 	load(t, s, "late", filepath.Join(folder, "rm2.log"))
 	load(t, s, "late", filepath.Join(folder, "userlogs"))
-	wantCause(t, load(t, s, "late", filepath.Join(folder, "rm.log")), "cluster-full", 345)
+	wantFull(t, load(t, s, "late", filepath.Join(folder, "rm.log")), 345)
 	storetest.Want(t, s, "SELECT cluster, count() FROM findings GROUP BY cluster ORDER BY cluster", "late,1\ntogether,1")
 }
 
@@ -164,5 +165,5 @@ func TestALiveWaitRunsOnTheSlowestHeartbeat(t *testing.T) {
 	if report := beat("rm.log", "", time.Hour); len(report.Findings) > 0 {
 		t.Errorf("the AM's agent is dead, and yet: %+v", report.Findings)
 	}
-	wantCause(t, beat(app.LogPath(), app.Container(1), 5*time.Minute), "cluster-full", 300)
+	wantFull(t, beat(app.LogPath(), app.Container(1), 5*time.Minute), 300)
 }
