@@ -21,7 +21,7 @@ func amLimit(q *inquiry, v *verdict) {
 	switch {
 	case q.told("activated", "user_limit") != nil:
 		v.pass(unlimited, "its diagnostics say that it is activated")
-	case q.told("running_apps") != nil && lastOf(q.app.attemptSteps(), "app_runnable") == nil:
+	case q.told("running_apps") != nil && lastOf(q.app.attemptSteps(), "app_runnable") == nil: // it has not got this far
 	case q.cluster.mb > 0 && q.is(fairScheduler):
 		q.fairAMLimit(v, told)
 	case q.cluster.mb > 0 && q.is(capacityScheduler) && q.heldBack():

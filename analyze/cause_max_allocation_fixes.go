@@ -110,8 +110,8 @@ func (q *inquiry) blameFIFO(v *verdict) (certain bool) {
 		v.next = append(v.next, "grep -E 'Using Scheduler|STARTUP_MSG: +version|registered with capability' RM_LOG")
 	}
 	fixes := []model.Fix{
-		change(q.scheduler, "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler", effect),
-		change(q.calculatorClass, "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator", "containers then get the vcores they ask for"),
+		change(q.scheduler, capacitySchedulerClass, effect),
+		change(q.calculatorClass, dominantCalculator, "containers then get the vcores they ask for"),
 	}
 	if certain && largest.vcores > 1 && q.maxVCores.int() > largest.vcores {
 		fixes = append(fixes, change(q.maxVCores, itoa(largest.vcores), "before 2.7 an ask above the largest node is accepted and waits forever"))

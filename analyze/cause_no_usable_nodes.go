@@ -13,7 +13,7 @@ import (
 // noUsableNodes binds when no NodeManager is registered and healthy.
 // At the end of a log it is a risk, but only if nodes are in trouble: a cluster that was shut down is none.
 func noUsableNodes(q *inquiry, v *verdict) {
-	usable := q.usableNodes()
+	usable := slices.DeleteFunc(slices.Clone(q.nodes), func(n *node) bool { return n.state != nodeRunning })
 	told := cmp.Or(q.told("cluster_empty"), q.sawNoNodes())
 	inTrouble := slices.ContainsFunc(q.nodes, func(n *node) bool { return n.state == "UNHEALTHY" || n.state == "LOST" || n.state == "refused" })
 	switch {

@@ -32,6 +32,27 @@ func (q *inquiry) collectStatus() string {
 	return fmt.Sprintf("yarn application -status %s  # its Diagnostics name the limit while it waits", cmp.Or(q.app.id, "APPLICATION_ID"))
 }
 
+// Classes that fixes name.
+const (
+	capacitySchedulerClass = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler"
+	dominantCalculator     = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
+)
+
+type fixList = []model.Fix
+
+// advice is a fix that is not a setting of Hadoop's.
+func advice(what, to, apply, effect string) model.Fix {
+	return model.Fix{Property: what, To: to, Apply: apply, Effect: effect}
+}
+
+func relabel(node, label string) model.Fix {
+	return advice("the label of "+node, cmp.Or(label, "none"), "yarn rmadmin -replaceLabelsOnNode HOST="+label, "the partition then has a node")
+}
+
+func splitList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
 // change sets a value anew, in the file and the way that its key calls for.
 func change(v value, to, effect string) model.Fix {
 	fix := model.Fix{File: v.file, Property: v.key, From: v.text, To: to, Effect: effect, Apply: applyRestartRM}

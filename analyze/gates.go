@@ -20,12 +20,19 @@ type gate struct {
 
 // gates are in the order in which an ask meets them.
 var gates = []gate{
+	{cause: "am-not-registering", judge: amNotRegistering, handles: []string{kindRegistration, "scheduler_unreachable"}},
 	{cause: "no-usable-nodes", judge: noUsableNodes, handles: []string{kindLogEnd}},
 	{cause: "max-allocation", judge: maxAllocation, handles: []string{kindReply, "above_maximum"}},
+	{cause: "vcores-ignored", judge: vcoresIgnored, handles: []string{kindVCores}},
 	{cause: "mixed-size-priority", judge: mixedSizePriority, handles: []string{kindClash}},
+	{cause: "partition-mismatch", judge: partitionMismatch, handles: []string{"label_refused"}},
+	{cause: "self-deadlock", judge: selfDeadlock},
+	{cause: "max-running-apps", judge: maxRunningApps, handles: []string{"too_many_apps"}},
 	{cause: "am-limit", judge: amLimit},
 	{cause: "queue-max", judge: queueMax, handles: []string{"queue_zero"}},
 	{cause: "user-limit", judge: userLimit},
+	{cause: "preemption-churn", judge: preemptionChurn, handles: []string{kindChurn}},
+	{cause: "placement-constraint", judge: placementConstraint, handles: []string{"all_blacklisted"}, onNodes: true},
 	{cause: "reservation-blocking", judge: reservationBlocking, onNodes: true},
 	{cause: "preemption-inactive", judge: preemptionInactive, onNodes: true},
 	{cause: "node-fragmentation", judge: nodeFragmentation, onNodes: true},
@@ -82,7 +89,7 @@ func explain(q *inquiry) *answer {
 	topic := q.wait.Kind
 	if topic == kindRefusal {
 		topic = q.notices[0].State
-	} else {
+	} else if topic != kindRegistration && topic != kindChurn {
 		a.kind = model.KindRisk
 	}
 	j := q.judge(&gates[slices.IndexFunc(gates, func(g gate) bool { return slices.Contains(g.handles, topic) })])
@@ -90,6 +97,7 @@ func explain(q *inquiry) *answer {
 		return nil
 	}
 	a.cause, a.verdict = j.cause, j.verdict
+	a.cite(citation{ref: q.wait.Ref})
 	a.use(q.scheduler.onlyMismatch())
 	return a
 }
@@ -113,7 +121,7 @@ func explainWait(q *inquiry, a *answer) *answer {
 		a.mismatches = append(a.mismatches, j.mismatches...)
 		switch {
 		case i == first || j.status < passes:
-		case first >= 0 && j.room < q.pending() && len(j.options) > 0 && (!j.onNodes || !nodesDealtWith) && j.confidence != model.Suspected:
+		case first >= 0 && !all[first].final && j.room < q.pending() && len(j.options) > 0 && (!j.onNodes || !nodesDealtWith) && j.confidence != model.Suspected:
 			a.alsoBinding = append(a.alsoBinding, model.Reason{Cause: j.cause, Because: j.because})
 			a.alsoFix(j.options[0])
 			nodesDealtWith = nodesDealtWith || j.onNodes
@@ -134,6 +142,9 @@ func walk(q *inquiry) (all []judged, binding int) {
 		if j.status == binds && (binding < 0 ||
 			all[binding].confidence == model.Suspected && j.confidence != model.Suspected && (!j.onNodes || !all[binding].onNodes)) {
 			binding = i
+		}
+		if j.final {
+			break
 		}
 	}
 	return all, binding

@@ -30,6 +30,9 @@ func newInquiry(s *scene, st *study, h *history, survey *survey) *inquiry {
 		s.vcores = s.countsVCores()
 	}
 	q := &inquiry{scene: s, wait: w, notices: st.notices, app: s.byID[w.Application], words: upTo(h.ownWords[w.Subject], s.at)}
+	if later := lastOf(upTo(h.ownWords[w.Subject], w.lastWord()), "diagnostic"); later != nil && lastOf(q.words, "diagnostic") == nil && w.Kind == kindAM {
+		q.words = append(q.words, later) // someone asked the RM later in the wait
+	}
 	if q.app == nil {
 		q.app = &application{id: w.Application}
 		if i, found := slices.BinarySearchFunc(h.lifetimes, w.Application, func(l lifetime, id string) int { return cmp.Compare(l.Application, id) }); found {

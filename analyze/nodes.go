@@ -14,6 +14,8 @@ type node struct {
 	id         string
 	size       resources
 	state      string
+	label      string
+	labelled   *fact
 	used       resources // with containers whose node is not known spread over the nodes
 	surelyUsed resources // without those
 
@@ -24,7 +26,8 @@ type node struct {
 	reservation  *fact // the reservation it is held for, if any
 }
 
-func (n *node) usable() bool    { return n.state == nodeRunning }
+// usable means running, in the default partition. That is the one whose limits are worked out.
+func (n *node) usable() bool    { return n.state == nodeRunning && n.label == "" }
 func (n *node) free() resources { return n.size.minus(n.used) }
 
 func (s *scene) usableNodes() []*node {
@@ -34,12 +37,16 @@ func (s *scene) usableNodes() []*node {
 // addNodes builds the nodes from the RM's lines, and puts the applications' containers on them.
 func (s *scene) addNodes() {
 	byID := map[string]*node{}
+	labels := map[string]*fact{} // by node, or by host
 	var total *fact
 	for _, f := range s.logged {
 		if f.Type == "node_scheduled" || f.Type == "queue_usage" {
 			total = f
 		}
-		if f.Node == "" || f.Type == "diagnostic" {
+		if f.Type == "node_labels" {
+			labels[strings.TrimSuffix(f.Node, ":0")] = f
+		}
+		if f.Node == "" || f.Type == "diagnostic" || f.Type == "node_labels" {
 			continue
 		}
 		if byID[f.Node] == nil {
@@ -49,6 +56,10 @@ func (s *scene) addNodes() {
 	}
 	for _, id := range slices.Sorted(maps.Keys(byID)) {
 		n := byID[id]
+		host, _, _ := strings.Cut(id, ":")
+		if n.labelled = cmp.Or(labels[id], labels[host]); n.labelled != nil {
+			n.label = n.labelled.Name
+		}
 		if n.reservation != nil && s.byID[n.reservation.Application] == nil {
 			n.reservation = nil // its application has ended
 		}
@@ -56,7 +67,7 @@ func (s *scene) addNodes() {
 			s.cluster = s.cluster.plus(n.size)
 		}
 	}
-	if total != nil && s.run.Started == 0 && total.size().mb > s.cluster.mb {
+	if total != nil && len(labels) == 0 && s.run.Started == 0 && total.size().mb > s.cluster.mb {
 		s.cluster, s.unseenNodes = total.size(), true
 	}
 	s.placeContainers(byID)
@@ -73,7 +84,7 @@ func (n *node) apply(f *fact) {
 	case "node_refused":
 		n.state, n.trouble = "refused", f
 	case "node_scheduled":
-		if f.State == "Removed" && n.usable() {
+		if f.State == "Removed" && n.state == nodeRunning {
 			n.state, n.change = "removed", f
 		} else if f.State == "Added" && n.state == "removed" {
 			n.state = nodeRunning
@@ -111,6 +122,9 @@ func (s *scene) placeContainers(byID map[string]*node) {
 				s.unplaced = append(s.unplaced, c)
 			} else {
 				n.used, s.hosts[c] = n.used.plus(c.size()), n
+			}
+			if n != nil && n.label != "" {
+				app.used = app.used.minus(c.size()) // limits are per partition
 			}
 		}
 	}

@@ -56,6 +56,9 @@ func (q *inquiry) showNodes(v *verdict, p packing) {
 			v.next = append(v.next, "curl http://RM_HOST:8088/ws/v1/cluster/nodes  # what is free on each node")
 		}
 	}
+	if _, shown := q.partition(); shown == nil && slices.ContainsFunc(q.nodes, func(n *node) bool { return n.label != "" }) {
+		v.suspect("some nodes have labels, and the ask's was not logged; it is taken to have none")
+	}
 	if q.run.Started == 0 && !q.unseenNodes && lastOf(q.logged, "queue_usage") == nil && lastOf(q.logged, "node_scheduled") == nil {
 		v.suspect("the RM's start is not in the log; the nodes that it mentions are taken to be all there are")
 	}

@@ -53,14 +53,17 @@ func (f *fact) amount(field string) (resources, bool) {
 	return resources{parsed.MemoryMB.Value, parsed.VCores.Value}, err == nil
 }
 
-// Kinds of wait. SQL finds the first two; the rest are moments that are studied in the same way.
+// Kinds of wait. SQL finds the first five; the rest are moments that are studied in the same way.
 const (
-	kindAM         = "am"
-	kindContainers = "containers"
-	kindRefusal    = "refusal" // YARN refused an ask
-	kindReply      = "reply"   // a register response allows one vcore
-	kindClash      = "clash"   // two sizes were asked for at one priority
-	kindLogEnd     = "log end" // the state in which the RM's log leaves the cluster
+	kindAM           = "am"
+	kindContainers   = "containers"
+	kindRegistration = "registration" // the AM has its container, and has not registered
+	kindChurn        = "churn"        // containers are preempted again and again
+	kindVCores       = "vcores"       // several vcores were asked for, and one granted
+	kindRefusal      = "refusal"      // YARN refused an ask
+	kindReply        = "reply"        // a register response allows one vcore
+	kindClash        = "clash"        // two sizes were asked for at one priority
+	kindLogEnd       = "log end"      // the state in which the RM's log leaves the cluster
 
 	outcomeOpen = "open"
 )
@@ -99,6 +102,7 @@ type lifetime struct {
 	Application string `ch:"application_id"`
 	Queue       string `ch:"queue"`
 	User        string `ch:"user"`
+	Title       string `ch:"title"`
 	First       int64  `ch:"first"`
 	Last        int64  `ch:"last"`
 }

@@ -27,13 +27,13 @@ type scene struct {
 
 // An application is one that is in the scheduler.
 type application struct {
-	id, queue, user string
-	containers      []*container
-	used            resources
-	waits           []*wait // its unmet demand, as far as it is known
-	steps           []*fact // what the RM has logged about it
-	reserved        int     // how many reservations it holds
-	reservation     resources
+	id, queue, user, title string
+	containers             []*container
+	used                   resources
+	waits                  []*wait // its unmet demand, as far as it is known
+	steps                  []*fact // what the RM has logged about it
+	reserved               int     // how many reservations it holds
+	reservation            resources
 }
 
 // sceneAt replays the history up to a moment.
@@ -89,7 +89,7 @@ func isSetup(f *fact) bool {
 func (s *scene) addApplications(h *history) {
 	for _, l := range h.lifetimes {
 		if l.First <= s.at && s.at <= l.Last {
-			app := &application{id: l.Application, queue: l.Queue, user: l.User, steps: upTo(h.steps[l.Application], s.at)}
+			app := &application{id: l.Application, queue: l.Queue, user: l.User, title: l.Title, steps: upTo(h.steps[l.Application], s.at)}
 			s.apps, s.byID[app.id] = append(s.apps, app), app
 		}
 	}

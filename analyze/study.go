@@ -41,6 +41,14 @@ func newStudy(w *wait, notices []*fact) *study {
 	return s
 }
 
+// lastWord is the latest time of diagnostics that are about this wait. Those of an open one may be fetched after the log was.
+func (w *wait) lastWord() int64 {
+	if w.Outcome == outcomeOpen {
+		return endOfInput
+	}
+	return w.Until + 999
+}
+
 // conclude takes the cause that held at most moments, the latest on a tie.
 // It returns false if there is nothing to report.
 func (s *study) conclude() bool {
@@ -107,7 +115,8 @@ func (d database) history(ctx context.Context, survey *survey, probes []probe) (
 	var moments, runStarts, subjectMoments []int64
 	var subjects []string
 	for _, p := range probes {
-		subjects, subjectMoments = append(subjects, p.study.wait.Subject), append(subjectMoments, p.moment)
+		w := p.study.wait
+		subjects, subjectMoments = append(subjects, w.Subject, w.Subject), append(subjectMoments, p.moment, w.lastWord())
 		if run := survey.runAt(p.moment); run != nil && (len(moments) == 0 || moments[len(moments)-1] != p.moment) {
 			moments, runStarts = append(moments, p.moment), append(runStarts, run.Started)
 		}

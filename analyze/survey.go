@@ -14,6 +14,7 @@ import (
 type survey struct {
 	runs    []run
 	waits   []wait
+	signs   []wait
 	notices []fact
 	clashes []fact
 	files   fileHistory
@@ -42,6 +43,7 @@ func (d database) survey(ctx context.Context, minWait time.Duration) (*survey, e
 	}
 	ask(&s.runs, "*", "runs", nil)
 	ask(&s.waits, waitColumns, "long_waits", parameters{"min_wait_ms": minWait.Milliseconds()})
+	ask(&s.signs, waitColumns, "signs", parameters{"min_wait_ms": minWait.Milliseconds(), "least_preempted": leastChurn})
 	ask(&s.notices, factColumns, "notices", parameters{"refusals": refusalReasons()})
 	ask(&s.clashes, factColumns, "clashing_asks", nil)
 	ask(&s.files, settingColumns, "settings", nil)
@@ -53,6 +55,7 @@ func (d database) survey(ctx context.Context, minWait time.Duration) (*survey, e
 // studies lists everything to be explained.
 func (s *survey) studies() []*study {
 	var studies []*study
+	s.waits = append(s.waits, s.signs...)
 	for i := range s.waits {
 		studies = append(studies, newStudy(&s.waits[i], nil))
 	}

@@ -42,6 +42,8 @@ type verdict struct {
 	because string
 	// room is how many more containers a gate that passes would admit.
 	room int64
+	// final means that the later gates do not apply: they would count the wrong nodes, or are already accounted for.
+	final bool
 
 	confidence string
 	summary    string

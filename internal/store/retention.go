@@ -16,7 +16,7 @@ const expiredEvents = `ingested_at < fromUnixTimestamp64Milli({cutoff:Int64})
 	AND application_id NOT IN {applications:Array(String)} AND source_id NOT IN {sources:Array(UInt64)}
 	AND type NOT IN ('rm_start', 'rm_stop', 'rm_state', 'scheduler', 'scheduler_config', 'queue_config', 'queue_path',
 		'allocation_file', 'element_ignored', 'node_registered', 'node_refused', 'node_state', 'node_unhealthy',
-		'node_scheduled', 'setting', 'document')`
+		'node_scheduled', 'node_labels', 'setting', 'document')`
 
 // Expire deletes what was ingested before a time, whatever its own date, and returns how many event rows that was.
 func (s *Store) Expire(ctx context.Context, before time.Time) (uint64, error) {

@@ -1,5 +1,5 @@
 -- The applications that are in the scheduler at any of some moments, and those under study.
-SELECT application_id, queue_name AS queue, user_name AS user, first, last
+SELECT application_id, queue_name AS queue, user_name AS user, title, first, last
 FROM
 (
     SELECT *, 1 AS one, toUnixTimestamp64Milli(first_at) AS first,

@@ -6,6 +6,10 @@ SELECT * FROM
     FROM _application_records
     WHERE cluster = {cluster:String}
       AND ((type = 'diagnostic' AND state IN {refusals:Array(String)}) OR (type = 'register_response' AND vcores = 1))
+      -- An AM that retries and then gets through has met an RM restart, which is no finding.
+      AND (state != 'scheduler_unreachable' OR subject NOT IN (
+          SELECT subject FROM _application_records
+          WHERE cluster = {cluster:String} AND type IN ('register_response', 'ask', 'grant', 'task_counts', 'headroom')))
     UNION ALL
     SELECT ref, time, type, origin, framework, application_id, application_id, attempt, node_id, queue, user, state, name,
            count, priority, memory_mb, vcores, used_mb, used_vcores, free_mb, free_vcores, fields

@@ -13,7 +13,7 @@ CREATE OR REPLACE VIEW waits
     since          Nullable(DateTime64(3, 'UTC')) COMMENT 'When the wait began; null if the input has no times',
     until          Nullable(DateTime64(3, 'UTC')) COMMENT 'When it ended; null while it is open',
     waited_seconds Int64 COMMENT 'How long it lasted, or has lasted as far as the logs go',
-    kind           String COMMENT 'am while the application waits for its AM container, containers after that',
+    kind           String COMMENT 'am for the AM container, registration for an AM that never registers, else containers',
     ask            String COMMENT 'What the framework calls the containers',
     memory_mb      Nullable(Int64) COMMENT 'Memory asked for each, in MiB; null if unknown',
     vcores         Nullable(Int64) COMMENT 'Vcores asked for each; null if unknown',

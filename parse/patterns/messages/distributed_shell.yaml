@@ -32,3 +32,7 @@ patterns:
   - type: am_end
     match: 'Application completed\. Signalling finish'
     example: 'Application completed. Signalling finish to RM'
+  # The same, INFO. It gives the node, which some RMs do not log.
+  - type: container_launched
+    match: 'Launching shell command on a new container\., containerId=%{CONTAINER:container},.*? containerNode=%{TOKEN:node}'
+    example: 'Launching shell command on a new container., containerId=container_1700000000000_0007_01_000002, containerNode=n1.example.org:8041, containerNodeURI=n1.example.org:8042'

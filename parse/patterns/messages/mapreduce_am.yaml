@@ -45,3 +45,12 @@ patterns:
   - type: headroom
     match: 'Recalculating schedule, headroom=%{AMOUNT:free}'
     example: 'Recalculating schedule, headroom=<memory:2048, vCores:1>'
+  # RMContainerRequestor, INFO, all.
+  - type: blacklist
+    match: '^Blacklisted host %{TOKEN:name}'
+    set: {state: added}
+    example: 'Blacklisted host n1.example.org'
+  # RMContainerRequestor, INFO, all. The AM ignores its blacklist once that covers a third of the nodes.
+  - type: blacklist
+    match: 'Ignore blacklisting set to (?P<state>true|false)'
+    example: 'Ignore blacklisting set to true. Known: 3, Blacklisted: 1, 33%'

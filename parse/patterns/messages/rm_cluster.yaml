@@ -121,3 +121,7 @@ patterns:
   - type: expired
     match: 'Expired:%{TOKEN:name} Timed out after %{N:seconds} secs'
     example: 'Expired:n1.example.org:8041 Timed out after 600 secs'
+  # CommonNodeLabelsManager, INFO, from 2.6. A port of 0 stands for every NodeManager on the host.
+  - type: node_labels
+    match: 'NM=%{TOKEN:node}, labels=\[%{DATA:name}\]'
+    example: '  NM=n1.example.org:0, labels=[gpu]'

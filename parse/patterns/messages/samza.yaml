@@ -36,7 +36,7 @@ patterns:
     example: 'Requesting resources on  ANY_HOST for container 0'
   # YarnClusterResourceManager, INFO, 1.x.
   - type: ask
-    match: 'Requesting resources for Processor ID: .*? with capability: %{RESOURCE:size}, priority: %{N:priority}(?:, relaxLocality: %{TOKEN:relax_locality})?'
+    match: 'Requesting resources for Processor ID: .*?(?:on nodes: \[%{DATA:hosts}\].*?)? with capability: %{RESOURCE:size}, priority: %{N:priority}(?:, relaxLocality: %{TOKEN:relax_locality}, nodeLabelsExpression: %{TOKEN:partition})?'
     set: {name: container, count: 1}
     example: 'Requesting resources for Processor ID: 0 on nodes: null on racks: null with capability: <memory:2048, vCores:1>, priority: 1, relaxLocality: true, nodeLabelsExpression: null'
   # YarnClusterResourceManager, INFO, 0.14. ContainerProcessManager repeats it.

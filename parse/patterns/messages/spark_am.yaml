@@ -44,3 +44,8 @@ patterns:
   - type: am_end
     match: 'Final app status: %{STATE:state}'
     example: 'Final app status: SUCCEEDED, exitCode: 0'
+  # ApplicationMaster, from 2.4. From 3.1 it says excluded.
+  - type: diagnostic
+    match: 'Due to executor failures all available nodes are (?:blacklisted|excluded)'
+    set: {state: all_blacklisted}
+    example: 'exitCode: 11, (reason: Due to executor failures all available nodes are blacklisted)'

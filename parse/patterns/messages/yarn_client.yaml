@@ -124,3 +124,18 @@ patterns:
   - type: app_report
     match: 'Got application report from ASM for, appId=.*? appQueue=%{TOKEN:queue},.*? yarnAppState=%{STATE:state}'
     example: 'Got application report from ASM for, appId=7, clientToAMToken=null, appDiagnostics=, appMasterHost=N/A, appQueue=etl, appMasterRpcPort=-1, appStartTime=1700000000000, yarnAppState=ACCEPTED, appUser=ana'
+  # AccessControlException from CapacityScheduler, all. It is not about permissions.
+  - type: diagnostic
+    match: 'Queue %{TOKEN:queue} already has %{N:count} applications(?: from user %{TOKEN:user})?,? cannot accept submission of application:\s+%{APP:application}'
+    set: {state: too_many_apps}
+    example: 'Queue root.etl already has 500 applications, cannot accept submission of application: application_1700000000000_0007'
+  # InvalidResourceRequestException, from 2.6. A label may go only with an ask for any node.
+  - type: diagnostic
+    match: 'queue=%{TOKEN:queue} specified node label expression in a resource request has resource name = %{TOKEN:location}'
+    set: {state: label_refused}
+    example: 'Invalid resource request, queue=etl specified node label expression in a resource request has resource name = /default-rack'
+  # ipc.Client, INFO, all. Only an AM dials the scheduler's port.
+  - type: diagnostic
+    match: 'Retrying connect to server: %{TOKEN:address}:8030\b'
+    set: {state: scheduler_unreachable}
+    example: 'Retrying connect to server: 0.0.0.0/0.0.0.0:8030. Already tried 0 time(s)'

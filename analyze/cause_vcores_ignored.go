@@ -1,0 +1,25 @@
+package analyze
+
+import "fmt"
+
+// vcoresIgnored binds when an application asks for several vcores and every container it is granted
+// has one. It is a risk: the containers do come, but nodes are overloaded, and an AM that checks
+// what it is given hands them back.
+func vcoresIgnored(q *inquiry, v *verdict) {
+	if q.wait.Kind != kindVCores || q.vcores {
+		return
+	}
+	v.standing = true
+	v.cite(citation{ref: q.wait.Ref}, q.scheduler.source)
+	v.citeGrant(lastGrant([]*application{q.app}))
+	v.show(fmt.Sprintf("asked for %s in each container; granted 1", plural(q.asked.vcores, "vcore")))
+	fixes := fixList{change(q.calculatorClass, dominantCalculator, "containers then get the vcores they ask for, and nodes fill up by vcores too")}
+	if q.is(fifoScheduler) {
+		fixes = append(fixes, change(q.scheduler, capacitySchedulerClass, "FifoScheduler cannot count vcores"))
+	} else {
+		v.use(q.calculatorClass)
+		v.cite(q.calculatorClass.source)
+	}
+	v.offer(fixes...)
+	v.bind("the scheduler counts memory only", "The scheduler counts memory only, and grants one vcore whatever is asked")
+}
