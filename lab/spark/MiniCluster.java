@@ -56,8 +56,6 @@ public final class MiniCluster {
     Configuration settings = new YarnConfiguration();
     settings.set(YarnConfiguration.YARN_MINICLUSTER_NM_PMEM_MB, settings.get(YarnConfiguration.NM_PMEM_MB));
     settings.setBoolean(YarnConfiguration.NM_DISK_HEALTH_CHECK_ENABLE, false);
-    // By default this store is shared by all of a user's RMs, and outlives them.
-    settings.set(YarnConfiguration.FS_NODE_ATTRIBUTE_STORE_ROOT_DIR, Path.of("attributes").toUri().toString());
     for (String daemon : new String[] {"resourcemanager", "nodemanager"}) {
       settings.set("yarn." + daemon + ".hostname", "localhost");
       settings.set("yarn." + daemon + ".bind-host", "127.0.0.1");
