@@ -1,12 +1,12 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-LOGS    ?= examples/stuck-in-accepted
+LOGS    ?= lab/recordings/story-stuck-in-accepted
 KAFKA_PORT ?= 9092
 CACHE   := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/yarnscope
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI         := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-.PHONY: help build run test lint kafka soak clean
+.PHONY: help build run test lint kafka soak lab clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
@@ -35,6 +35,9 @@ kafka: ## Run an empty Apache Kafka on 127.0.0.1:KAFKA_PORT in the foreground
 
 soak: build ## Run the long fault and outage tests of the live pipeline (about 10 minutes)
 	go test -count 1 -timeout 60m -parallel 4 -v -run 'Faults|Outage' ./e2e -soak
+
+lab: build ## Run every scenario, its fixes and the random comparison on real ResourceManagers (about 15 minutes)
+	go test -count 1 -timeout 60m -parallel 6 -v -run 'Live|Random|Spark' ./lab -live $(LAB)
 
 clean: ## Remove what was built
 	rm -rf bin

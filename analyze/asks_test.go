@@ -81,3 +81,54 @@ func TestMixedSizePriority(t *testing.T) {
 		}},
 	)
 }
+
+func TestSelfDeadlock(t *testing.T) {
+	job := func(c *y.Cluster, runningMaps int) {
+		a := c.Start("3.3.6", y.Capacity).Nodes(1, 5120, 8).Submit("ana", "default").Run(0, 1024)
+		a.Fill(2, 2048, 1).AM("RMContainerAllocator", "mapResourceRequest:%s", y.Resource(1024, 1))
+		a.AM("RMContainerAllocator", "After Scheduling: PendingReds:0 ScheduledMaps:3 ScheduledReds:0 AssignedMaps:%d AssignedReds:%d CompletedMaps:0", runningMaps, 2-runningMaps)
+		a.AM("RMContainerAllocator", "Assigned container %s to attempt_1_0001_r_000000_0", a.Container(3))
+		c.Pass(long)
+	}
+	launcher := func(c *y.Cluster, name string) {
+		a := c.Start("3.3.6", y.Capacity).Nodes(2, 8192, 8).Submit("ana", "default").Run(0, 2048)
+		c.SubmitHeld("ana", "default").Pass(long)
+		c.RM("RMAppManager$ApplicationSummary", "appId=%s,name=%s,user=ana,queue=default,state=KILLED,trackingUrl=N/A", a.ID, name)
+	}
+	tell(t,
+		story{name: "reducers", want: list("starved self-deadlock derived"), write: func(c *y.Cluster) { job(c, 0) }},
+		story{name: "a map still runs", want: list("starved cluster-full derived"), write: func(c *y.Cluster) { job(c, 1) }},
+		story{name: "launchers", want: list("starved self-deadlock derived"), write: func(c *y.Cluster) { launcher(c, `oozie:launcher:T\=hive`) }},
+		story{name: "nothing shows a launcher", want: list("starved am-limit derived"), write: func(c *y.Cluster) { launcher(c, "etl") }},
+	)
+}
+
+func TestAMNotRegistering(t *testing.T) {
+	placed := func(c *y.Cluster) *y.App {
+		a := c.Start("3.3.6", y.Capacity).Nodes(1, 8192, 8).Submit("ana", "default")
+		a.Grant(0, 1024, 1)
+		return a
+	}
+	const retrying = "Retrying connect to server: rm/192.0.2.1:8030. Already tried 0 time(s)"
+	tell(t,
+		story{name: "no AM log says why", want: list("starved am-not-registering derived"), says: list("yarn logs"), write: func(c *y.Cluster) { placed(c).Pass(long) }},
+		story{name: "slow, and then it registers", write: func(c *y.Cluster) {
+			a := placed(c)
+			a.AM("ipc.Client", retrying)
+			c.Pass(long)
+			c.RM("ApplicationMasterService", "AM registration %s", a.Attempt())
+			a.AM("RMCommunicator", "maxContainerCapability: %s", y.Resource(8192, 4))
+		}},
+	)
+}
+
+func TestVCoresIgnored(t *testing.T) {
+	granted := func(c *y.Cluster, vcores int) *y.App {
+		return c.Start("3.3.6", y.Capacity).Nodes(1, 8192, 8).Submit("ana", "default").Run(0, 1024).SparkAsks(1, 2048, 4).Fill(1, 2048, vcores)
+	}
+	tell(t,
+		story{name: "one is granted", want: list("risk vcores-ignored derived"), write: func(c *y.Cluster) { granted(c, 1) }},
+		story{name: "four are", write: func(c *y.Cluster) { granted(c, 4) }},
+		story{name: "no AM log", write: func(c *y.Cluster) { c.Forget(granted(c, 1).LogPath()) }},
+	)
+}

@@ -76,7 +76,7 @@ func (q *inquiry) explainReplacement(v *verdict, lost, winner *fact) {
 	})
 	if !q.version.before(2, 9) {
 		v.offer(model.Fix{
-			Property: "allocationRequestId", From: "one for all asks", To: "one for each size",
+			Property: "allocationRequestId", From: "one for all asks", To: "one for each size, the lowest for the largest",
 			Apply: applyResubmit, Effect: "from Hadoop 2.9, asks with different ids do not replace each other",
 		})
 	}

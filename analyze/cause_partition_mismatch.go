@@ -50,6 +50,9 @@ func partitionMismatch(q *inquiry, v *verdict) {
 		v.offer(relabel("a node", label))
 		v.bind("no node has the label", fmt.Sprintf("No running node has the label %s, so %s", label, q.shortfall()))
 		return
+	case q.told("queue_am_limit", "user_am_limit", "user_limit") != nil && q.run == nil:
+		v.final = false // YARN has named the limit within the partition, and there is nothing to miscount
+		return
 	default:
 		v.cannotTell(fmt.Sprintf("the ask is for partition %s, whose limits are not worked out", label), collectQueues)
 		return

@@ -63,6 +63,9 @@ func preemptionInactive(q *inquiry, v *verdict) {
 		v.pass(unlimited, "preemption is set up to act")
 		return
 	}
+	if !q.fits(usedBy(q.inQueue(q.app.queue)).plus(q.wanted()), mine) {
+		v.show("all that it asks for is more than its share, so preemption will bring only part of it")
+	}
 	v.offer(fixes...)
 	v.offer(q.capHog(hog))
 	v.hold(q.inQueue(hog.queue), everything)

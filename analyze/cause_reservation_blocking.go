@@ -127,6 +127,7 @@ func (q *inquiry) offerUnblocking(v *verdict, blocker *application, held []*node
 }
 
 // sizeThatLeavesRoom is the largest memory at which count containers fit, and this ask's after them.
+// It leaves room for one more, as containers will not lie exactly the same way next time.
 func (q *inquiry) sizeThatLeavesRoom(size resources, count int64) (resources, bool) {
 	nodes, step := q.usableNodes(), max(q.stepMB.int(), 1)
 	for size.mb -= step; size.mb >= max(q.minMB.int(), 1); size.mb -= step {
@@ -134,7 +135,7 @@ func (q *inquiry) sizeThatLeavesRoom(size resources, count int64) (resources, bo
 		for i, n := range nodes {
 			free[i] = n.free()
 		}
-		if q.spread(free, size, count) && q.spread(free, q.ask, q.pending()) {
+		if q.spread(free, size, count) && q.spread(free, q.ask, q.pending()+1) {
 			return size, true
 		}
 	}

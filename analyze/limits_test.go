@@ -144,3 +144,44 @@ func TestTwoLimitsAtOnce(t *testing.T) {
 			c.Pass(long)
 		}})
 }
+
+func TestMaxRunningApps(t *testing.T) {
+	second := func(c *y.Cluster) {
+		c.Start("3.3.6", y.Fair).Nodes(4, 32768, 32).Submit("ana", "root.dept.a").Run(0, 1024)
+		c.Submit("ben", "root.dept.b").Pass(long)
+	}
+	tell(t,
+		story{name: "a parent's limit", want: list("starved max-running-apps derived"), says: list("maxRunningApps: 1 -> 2", "queue root.dept;"),
+			write: func(c *y.Cluster) {
+				second(c)
+				allocations(c, `<queue name="dept"><maxRunningApps>1</maxRunningApps></queue>`)
+			}},
+		story{name: "one more is allowed", want: list("starved unexplained derived"),
+			write: func(c *y.Cluster) {
+				second(c)
+				allocations(c, `<queue name="dept"><maxRunningApps>2</maxRunningApps></queue>`)
+			}},
+		story{name: "no allocation file", want: list("starved unexplained derived"), says: list("max-running-apps is not ruled out"), write: second},
+		story{name: "stated by a client", want: list("starved max-running-apps stated"), says: list("user.ana.maxRunningApps"),
+			write: func(c *y.Cluster) {
+				c.File("paste.txt", `The user "ana" has reached the maximum limit of runnable applications.`+"\n")
+			}},
+	)
+}
+
+func TestPartitionMismatch(t *testing.T) {
+	diagnostics := func(c *y.Cluster, limit int) {
+		c.File("paste.txt", "Queue's AM resource limit exceeded.  Details : AM Partition = CORE; AM Resource Request = <memory:2048, vCores:1>; Queue Resource Limit for AM = "+
+			y.Resource(limit, 1)+"; User AM Resource Limit of the queue = "+y.Resource(limit, 1)+"; Queue AM Resource Usage = <memory:2048, vCores:1>; \n")
+	}
+	tell(t,
+		story{name: "an AM limit of zero in a partition", want: list("starved partition-mismatch stated"), never: list("maximum-am-resource-percent"),
+			says: list("accessible-node-labels.CORE.capacity"), write: func(c *y.Cluster) { diagnostics(c, 0) }},
+		story{name: "a limit above zero is the AM limit", want: list("starved am-limit stated"), write: func(c *y.Cluster) { diagnostics(c, 3072) }},
+		story{name: "an ask's label is not logged", want: list("starved cluster-full suspected"), says: list("some nodes have labels"),
+			write: func(c *y.Cluster) {
+				c.Start("3.3.6", y.Capacity).Nodes(2, 8192, 8).RM("CommonNodeLabelsManager", "  NM=n1.example.org:0, labels=[gpu]")
+				c.Submit("ana", "default").Run(0, 1024).SparkAsks(1, 8192, 1).Pass(long)
+			}},
+	)
+}

@@ -171,3 +171,33 @@ func TestPreemptionInactive(t *testing.T) {
 		story{name: "no configuration", want: list("starved node-fragmentation derived"), write: hog},
 	)
 }
+
+func TestPlacementConstraint(t *testing.T) {
+	blacklisting := func(c *y.Cluster, hosts ...string) {
+		a := c.Start("3.3.6", y.Capacity).Nodes(2, 8192, 8).Submit("ana", "default").Run(0, 1024)
+		for _, host := range hosts {
+			a.AM("RMContainerRequestor", "Blacklisted host %s.example.org", host)
+		}
+		a.ShellAsks(1, 2048, 1).Pass(long)
+	}
+	tell(t,
+		story{name: "every node is blacklisted", want: list("starved placement-constraint derived"), write: func(c *y.Cluster) { blacklisting(c, "n0", "n1") }},
+		story{name: "one is not", want: list("starved unexplained derived"), write: func(c *y.Cluster) { blacklisting(c, "n0") }},
+		story{name: "no hosts are logged", want: list("starved unexplained derived"), says: list("with their hosts and labels"), write: func(c *y.Cluster) { blacklisting(c) }},
+	)
+}
+
+func TestPreemptionChurn(t *testing.T) {
+	preempt := func(c *y.Cluster, times int, apart time.Duration) {
+		a := c.Start("3.3.6", y.Capacity).Nodes(4, 65536, 32).Submit("ana", "default").Run(0, 1024)
+		for range times {
+			c.RM("RMAppAttemptMetrics", "Non-AM container preempted, current appAttemptId=%s, containerId=%s, resource=%s", a.Attempt(), a.Grant(1, 1024, 1), y.Resource(1024, 1))
+			c.Pass(apart)
+		}
+	}
+	tell(t,
+		story{name: "again and again", want: list("starved preemption-churn derived"), write: func(c *y.Cluster) { preempt(c, 8, time.Minute) }},
+		story{name: "a few", write: func(c *y.Cluster) { preempt(c, 7, time.Minute) }},
+		story{name: "all in one round", write: func(c *y.Cluster) { preempt(c, 20, 0) }},
+	)
+}

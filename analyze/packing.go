@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"yarnscope/internal/model"
 )
 
 // A packing is how an ask fits the nodes: what the gates on nodes have in common.
@@ -65,7 +63,7 @@ func (q *inquiry) showNodes(v *verdict, p packing) {
 	if len(usable) > 0 {
 		roomiest := slices.MaxFunc(usable, func(a, b *node) int { return q.compare(a.free(), b.free()) })
 		v.cite(roomiest.registration.cited())
-		if q.stillHolds(roomiest.usage) {
+		if q.stillHolds(roomiest.usage) && roomiest.usage.Type != "reservation" {
 			v.cite(roomiest.usage.cited())
 		} else {
 			v.citeGrant(lastGrant(q.apps))
@@ -106,74 +104,4 @@ func (q *inquiry) listFree(nodes []*node) string {
 		formats = append(formats, fmt.Sprintf("no more memory on the other %d", rest))
 	}
 	return q.say(strings.Join(formats, ", "), args...)
-}
-
-// largerNodes is the fix that raises the nodes just enough for all that is pending.
-func (q *inquiry) largerNodes(v *verdict) []model.Fix {
-	usable := q.usableNodes()
-	if q.unseenNodes || len(usable) == 0 {
-		return []model.Fix{change(q.lookUp(yarnSite, keyNodeMB, ""), "a larger value, or add nodes", q.say("%v more is needed", q.wanted()))}
-	}
-	slotsAt := func(size resources) (slots int64) {
-		for _, n := range usable {
-			slots += q.count(q.ask, n.size.atLeast(size).minus(n.used))
-		}
-		return slots
-	}
-	// Memory first with vcores to spare, then as few vcores as that needs. Zero leaves a dimension as it is.
-	to := resources{0, unlimited}
-	to.mb = roundUp(leastThat(func(mb int64) bool { return slotsAt(resources{mb, unlimited}) >= q.pending() }), 1024)
-	to.vcores = leastThat(func(vcores int64) bool { return slotsAt(resources{to.mb, vcores}) >= q.pending() })
-	return q.growNodes(v, to, fmt.Sprintf("the nodes then hold %s more, if the hardware has it; more nodes do the same", plural(q.pending(), q.noun())))
-}
-
-// leastThat finds the least number from zero up that satisfies a test which all larger ones do too.
-func leastThat(test func(int64) bool) int64 {
-	low, high := int64(0), int64(1<<40)
-	for low < high {
-		if middle := (low + high) / 2; test(middle) {
-			high = middle
-		} else {
-			low = middle + 1
-		}
-	}
-	return low
-}
-
-// smallerContainers is the fix that shrinks the ask just enough for all of them to fit, or nil.
-// It stops at half the size: an application is unlikely to work with less.
-func (q *inquiry) smallerContainers() []model.Fix {
-	if !q.sized || q.unseenNodes || q.sizeGuess != "" {
-		return nil
-	}
-	// Run again, the application gives back the containers of this size that it has.
-	held, wanted := map[*node]int64{}, q.pending()
-	for _, c := range q.app.containers {
-		if !c.IsAM && c.size() == q.ask && q.hosts[c] != nil {
-			held[q.hosts[c]]++
-			wanted++
-		}
-	}
-	allFit := func(size resources) bool {
-		var slots int64
-		for _, n := range q.usableNodes() {
-			slots += q.count(size, n.free().plus(q.ask.times(held[n])))
-		}
-		return slots >= wanted
-	}
-	effect := func(size resources) string {
-		return q.say("%s of %v then %s", plural(wanted, q.noun()), size, map[bool]string{true: "fits", false: "fit"}[wanted == 1])
-	}
-	step := q.step().atLeast(resources{1, 1})
-	for size := q.ask.down(step); size.mb*2 >= q.ask.mb && size.mb >= q.minMB.int(); size.mb -= step.mb {
-		if allFit(size) {
-			return q.shrinkAsk(size, effect(size))
-		}
-	}
-	for size := q.ask; q.vcores && size.vcores*2 >= q.ask.vcores && size.vcores >= max(q.minVCores.int(), 1); size.vcores -= step.vcores {
-		if allFit(size) {
-			return q.shrinkAsk(size, effect(size))
-		}
-	}
-	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 // A survey is the first look at a store: what needs explaining, and what holds for all of it.
 type survey struct {
+	types   []storedType
 	runs    []run
 	waits   []wait
 	signs   []wait
@@ -35,18 +36,32 @@ type survey struct {
 	}
 }
 
+type storedType struct {
+	Type string `ch:"type"`
+}
+
+func (s *survey) has(types ...string) bool {
+	return slices.ContainsFunc(s.types, func(row storedType) bool { return slices.Contains(types, row.Type) })
+}
+
 func (d database) survey(ctx context.Context, minWait time.Duration) (*survey, error) {
 	s := new(survey)
+	if err := d.ask(ctx, &s.types, "*", "types", nil); err != nil {
+		return nil, err
+	}
 	group, ctx := errgroup.WithContext(ctx)
-	ask := func(into any, columns, query string, with parameters) {
-		group.Go(func() error { return d.ask(ctx, into, columns, query, with) })
+	// A query is asked if the store has any of the types that it needs, or if it names none.
+	ask := func(into any, columns, query string, with parameters, needs ...string) {
+		if len(needs) == 0 || s.has(needs...) {
+			group.Go(func() error { return d.ask(ctx, into, columns, query, with) })
+		}
 	}
 	ask(&s.runs, "*", "runs", nil)
 	ask(&s.waits, waitColumns, "long_waits", parameters{"min_wait_ms": minWait.Milliseconds()})
-	ask(&s.signs, waitColumns, "signs", parameters{"min_wait_ms": minWait.Milliseconds(), "least_preempted": leastChurn})
-	ask(&s.notices, factColumns, "notices", parameters{"refusals": refusalReasons()})
-	ask(&s.clashes, factColumns, "clashing_asks", nil)
-	ask(&s.files, settingColumns, "settings", nil)
+	ask(&s.signs, waitColumns, "signs", parameters{"min_wait_ms": minWait.Milliseconds(), "least_preempted": leastChurn}, "container_preempted", "ask", "ask_size")
+	ask(&s.notices, factColumns, "notices", parameters{"refusals": refusalReasons()}, "diagnostic", "register_response")
+	ask(&s.clashes, factColumns, "clashing_asks", nil, "ask", "ask_pending")
+	ask(&s.files, settingColumns, "settings", nil, model.TypeSetting)
 	ask(&s.counts, "*", "examined", nil)
 	ask(&s.totals, "*", "wait_totals", nil)
 	return s, group.Wait()
@@ -75,7 +90,7 @@ func (s *survey) studies() []*study {
 			studies = append(studies, newStudy(momentOf(ask, kindClash), []*fact{ask}))
 		}
 	}
-	if len(s.runs) > 0 {
+	if len(s.runs) > 0 && s.has("node_unhealthy", "node_refused", "expired") {
 		last := s.runs[len(s.runs)-1]
 		end := &wait{Kind: kindLogEnd, Since: last.Last, Until: last.Last, Outcome: outcomeOpen, InRMLog: true, Pending: 1}
 		studies = append(studies, newStudy(end, nil))

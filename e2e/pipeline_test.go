@@ -51,7 +51,7 @@ func sameAsFiles(t *testing.T, folders ...string) {
 
 func TestThePipelineGivesWhatTheFilesGive(t *testing.T) {
 	t.Parallel()
-	t.Run("example", func(t *testing.T) { sameAsFiles(t, "../examples/stuck-in-accepted") })
+	t.Run("example", func(t *testing.T) { sameAsFiles(t, "../lab/recordings/story-stuck-in-accepted") })
 	t.Run("real", func(t *testing.T) {
 		stories, _ := filepath.Glob(filepath.Join(storetest.Shared(t, "cases"), "story-*", "input"))
 		sameAsFiles(t, append(stories, storetest.Shared(t, "corpus/starved"))...)
@@ -134,7 +134,7 @@ func TestAGapFromRetentionIsReported(t *testing.T) {
 func TestAMissingTopicIsWaitedForIfItMayNotBeCreated(t *testing.T) {
 	t.Parallel()
 	b := shared(t)
-	agent := start(t, b.flags(t, "agent", "--create-topic=false", "--state", t.TempDir(), "../examples/stuck-in-accepted")...)
+	agent := start(t, b.flags(t, "agent", "--create-topic=false", "--state", t.TempDir(), "../lab/recordings/story-stuck-in-accepted")...)
 	agent.awaitLog(t, "Unknown Topic")
 	if ready := agent.get(t, "/readyz"); !strings.HasPrefix(ready, "kafka: find topic") || agent.get(t, "/healthz") != "ok" {
 		t.Errorf("ready: %q", ready)

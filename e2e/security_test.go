@@ -23,7 +23,7 @@ func TestSecuredKafka(t *testing.T) {
 	password := writeFile(t, filepath.Join(t.TempDir(), "password"), kafkaPassword+"\n")
 	settings := func(listener, more string) string {
 		return writeFile(t, filepath.Join(t.TempDir(), "yarnscope.yaml"),
-			fmt.Sprintf("brokers: [%s]\ntls-ca: %s\nglobs: [../examples/stuck-in-accepted]\nstate: %s\nstore: %s\n%s", b.secured[listener], certificate, t.TempDir(), location, more))
+			fmt.Sprintf("brokers: [%s]\ntls-ca: %s\nglobs: [../lab/recordings/story-stuck-in-accepted]\nstate: %s\nstore: %s\n%s", b.secured[listener], certificate, t.TempDir(), location, more))
 	}
 	login := func(mechanism, file string) string {
 		return fmt.Sprintf("sasl: %s\nsasl-user: ana\nsasl-password-file: %s\n", mechanism, file)

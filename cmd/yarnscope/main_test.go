@@ -15,7 +15,7 @@ import (
 
 func TestMain(m *testing.M) { storetest.Main(m) }
 
-const example = "../../examples/stuck-in-accepted"
+const example = "../../lab/recordings/story-stuck-in-accepted"
 
 type result struct {
 	status         int

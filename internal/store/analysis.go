@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,8 +16,25 @@ import (
 func (s *Store) RefreshWaits(ctx context.Context, cluster string) error {
 	pass := uint64(s.clock.take(1))
 	parameters := named(map[string]any{"cluster": cluster, "pass": pass})
+	var types []struct {
+		Type string `ch:"type"`
+	}
+	if err := s.conn.Select(ctx, &types, sql.Query("types"), parameters...); err != nil {
+		return fmt.Errorf("run types: %w", err)
+	}
 	group, groupCtx := errgroup.WithContext(ctx)
-	for _, query := range []string{"find_container_waits", "find_am_waits", "find_client_waits"} {
+	for query, needs := range map[string][]string{
+		"find_container_waits": {"ask", "ask_pending", "task_counts"},
+		"find_am_waits":        {"app_state", "attempt_state"},
+		"find_client_waits":    {"app_report", "diagnostic"},
+	} {
+		needed := false
+		for _, row := range types {
+			needed = needed || slices.Contains(needs, row.Type)
+		}
+		if !needed {
+			continue
+		}
 		group.Go(func() error {
 			if err := s.conn.Exec(groupCtx, sql.Query(query), parameters...); err != nil {
 				return fmt.Errorf("run %s: %w", query, err)

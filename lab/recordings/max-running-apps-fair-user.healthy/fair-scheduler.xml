@@ -1,0 +1,3 @@
+<allocations>
+<userMaxAppsDefault>2</userMaxAppsDefault>
+</allocations>

@@ -1,0 +1,3 @@
+<allocations>
+<userMaxAppsDefault>1</userMaxAppsDefault>
+</allocations>

@@ -1,0 +1,2 @@
+<allocations>
+</allocations>

@@ -1,0 +1,6 @@
+<configuration>
+<property><name>yarn.scheduler.capacity.root.accessible-node-labels.gpu.capacity</name><value>100</value></property>
+<property><name>yarn.scheduler.capacity.root.default.accessible-node-labels.gpu.capacity</name><value>100</value></property>
+<property><name>yarn.scheduler.capacity.root.default.capacity</name><value>100</value></property>
+<property><name>yarn.scheduler.capacity.root.queues</name><value>default</value></property>
+</configuration>

@@ -1,0 +1,7 @@
+<configuration>
+<property><name>yarn.scheduler.capacity.root.a.capacity</name><value>50</value></property>
+<property><name>yarn.scheduler.capacity.root.a.disable_preemption</name><value>true</value></property>
+<property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>2</value></property>
+<property><name>yarn.scheduler.capacity.root.b.capacity</name><value>50</value></property>
+<property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+</configuration>

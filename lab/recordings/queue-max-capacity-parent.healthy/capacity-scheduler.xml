@@ -1,0 +1,9 @@
+<configuration>
+<property><name>yarn.scheduler.capacity.root.b.capacity</name><value>80</value></property>
+<property><name>yarn.scheduler.capacity.root.d.a.capacity</name><value>100</value></property>
+<property><name>yarn.scheduler.capacity.root.d.a.user-limit-factor</name><value>10</value></property>
+<property><name>yarn.scheduler.capacity.root.d.capacity</name><value>20</value></property>
+<property><name>yarn.scheduler.capacity.root.d.maximum-capacity</name><value>40</value></property>
+<property><name>yarn.scheduler.capacity.root.d.queues</name><value>a</value></property>
+<property><name>yarn.scheduler.capacity.root.queues</name><value>d,b</value></property>
+</configuration>

@@ -1,0 +1,3 @@
+<allocations>
+<queueMaxResourcesDefault>40000 mb,40vcores</queueMaxResourcesDefault>
+</allocations>

@@ -1,0 +1,3 @@
+<allocations>
+<queueMaxResourcesDefault>40000 mb,0vcores</queueMaxResourcesDefault>
+</allocations>

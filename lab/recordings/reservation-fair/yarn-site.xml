@@ -1,0 +1,5 @@
+<configuration>
+<property><name>yarn.resourcemanager.scheduler.class</name><value>org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler</value></property>
+<property><name>yarn.scheduler.fair.reservable-nodes</name><value>1.0</value></property>
+<property><name>yarn.scheduler.maximum-allocation-mb</name><value>16384</value></property>
+</configuration>

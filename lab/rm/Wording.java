@@ -1,0 +1,93 @@
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Date;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
+
+/** A scripted AM's log, in the words of DistributedShell ("shell"), MapReduce or Samza. */
+final class Wording {
+  /** MapReduce asks for reducers at this priority, and for maps at 20. */
+  private static final int REDUCE_PRIORITY = 10;
+
+  private final PrintWriter out;
+  private final String style;
+
+  Wording(Path file, String style) throws IOException {
+    out = new PrintWriter(Files.newBufferedWriter(file), true);
+    this.style = style;
+  }
+
+  private void say(String logger, String message) {
+    out.printf("%1$tF %1$tT,%1$tL INFO %2$s: %3$s%n", new Date(), logger, message);
+  }
+
+  void registered(Resource maximum) {
+    if (style.equals("samza")) {
+      say("SamzaYarnAppMasterLifecycle", "Got AM register response. The YARN RM supports container requests with max-mem: "
+          + maximum.getMemory() + ", max-cpu: " + maximum.getVirtualCores());
+    } else if (style.equals("mapreduce")) {
+      say("RMCommunicator", "maxContainerCapability: " + maximum);
+    } else {
+      say("ApplicationMaster", "Max mem capability of resources in this cluster " + maximum.getMemory());
+      say("ApplicationMaster", "Max vcores capability of resources in this cluster " + maximum.getVirtualCores());
+    }
+  }
+
+  void asked(ContainerRequest request) {
+    if (style.equals("samza")) {
+      say("YarnClusterResourceManager", "Requesting resources for Processor ID: 0 on nodes: " + request.getNodes() + " on racks: null with capability: "
+          + request.getCapability() + ", priority: " + request.getPriority() + ", relaxLocality: " + request.getRelaxLocality()
+          + ", nodeLabelsExpression: " + request.getNodeLabelExpression());
+    } else if (style.equals("mapreduce")) {
+      say("RMContainerAllocator", (request.getPriority().getPriority() == REDUCE_PRIORITY ? "reduce" : "map") + "ResourceRequest:" + request.getCapability());
+    } else {
+      say("ApplicationMaster", "Requested container ask: " + request);
+    }
+  }
+
+  void granted(Container container) {
+    if (style.equals("samza")) {
+      say("YarnClusterResourceManager", "Got allocation notification for Container ID: " + container.getId() + " on host: " + container.getNodeId().getHost());
+    } else if (style.equals("mapreduce")) {
+      say("RMContainerAllocator", "Assigned container " + container.getId() + " to attempt_1_0001_"
+          + (container.getPriority().getPriority() == REDUCE_PRIORITY ? "r" : "m") + "_000000_0");
+    } else {
+      say("ApplicationMaster", "Got response from RM for container ask, allocatedCnt=1");
+      say("ApplicationMaster", "Launching shell command on a new container., containerId=" + container.getId() + ", containerNode=" + container.getNodeId());
+    }
+  }
+
+  /** DistributedShell counts every container that it is sent, wanted or not. */
+  void surplus() {
+    if (style.equals("shell")) {
+      say("ApplicationMaster", "Got response from RM for container ask, allocatedCnt=1");
+    }
+  }
+
+  void counts(Collection<ContainerRequest> pending, Collection<ContainerRequest> running) {
+    if (style.equals("mapreduce")) {
+      say("RMContainerAllocator", "After Scheduling: PendingReds:0 ScheduledMaps:" + (pending.size() - reducers(pending)) + " ScheduledReds:" + reducers(pending)
+          + " AssignedMaps:" + (running.size() - reducers(running)) + " AssignedReds:" + reducers(running) + " CompletedMaps:0");
+    }
+  }
+
+  private static long reducers(Collection<ContainerRequest> requests) {
+    return requests.stream().filter(request -> request.getPriority().getPriority() == REDUCE_PRIORITY).count();
+  }
+
+  void retrying() {
+    say("ipc.Client", "Retrying connect to server: 0.0.0.0/0.0.0.0:8030. Already tried 0 time(s)");
+  }
+
+  void error(Exception refusal) {
+    say("AMRMClientAsyncImpl", "Exception on heartbeat\n" + refusal.toString().split("\n")[0]);
+  }
+
+  void close() {
+    out.close();
+  }
+}

@@ -1,0 +1,117 @@
+package lab
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// A jvm plays scenarios on one release of Hadoop. It ends with its standard input, and so with the tests.
+type jvm struct {
+	in     io.Writer
+	out    *bufio.Reader
+	errors *os.File
+}
+
+var idle struct {
+	sync.Mutex
+	byVersion map[string][]*jvm
+}
+
+// An outcome is one play: its folder of logs, and what the RM's API said at the end.
+type outcome struct {
+	folder string
+	mark   time.Time // when all applications had been submitted
+	apps   []status
+}
+
+type status struct {
+	id, state          string
+	containers, vcores int
+}
+
+// play runs a scenario on a real RM, with some steps at the end.
+func play(t *testing.T, s *scenario, ending ...string) outcome {
+	t.Helper()
+	idle.Lock()
+	var j *jvm
+	if free := idle.byVersion[s.Hadoop]; len(free) > 0 {
+		j, idle.byVersion[s.Hadoop] = free[0], free[1:]
+	}
+	idle.Unlock()
+	if j == nil {
+		j = startJVM(t, s.Hadoop)
+	}
+	result := j.play(t, s, ending...)
+	idle.Lock()
+	defer idle.Unlock()
+	if idle.byVersion == nil {
+		idle.byVersion = map[string][]*jvm{}
+	}
+	idle.byVersion[s.Hadoop] = append(idle.byVersion[s.Hadoop], j)
+	return result
+}
+
+func startJVM(t *testing.T, version string) *jvm {
+	script, err := filepath.Abs("rm/run.sh")
+	must(t, err)
+	command := exec.CommandContext(context.Background(), script, version)
+	command.Dir, err = os.MkdirTemp(workFolder, "jvm") //nolint:usetesting // the JVM outlives this test
+	must(t, err)
+	j := new(jvm)
+	j.errors, err = os.Create(filepath.Join(command.Dir, "errors"))
+	must(t, err)
+	command.Stderr = j.errors
+	j.in, err = command.StdinPipe()
+	must(t, err)
+	out, err := command.StdoutPipe()
+	must(t, err)
+	j.out = bufio.NewReader(out)
+	must(t, command.Start())
+	// Loading classes takes seconds, which must not count as an application's wait.
+	j.play(t, &scenario{Scheduler: "capacity", Nodes: []nodes{{MB: 8192, VCores: 8}}, Apps: []app{{Asks: []ask{{Count: 1, MB: 1024}}}}})
+	return j
+}
+
+func (j *jvm) play(t *testing.T, s *scenario, ending ...string) outcome {
+	t.Helper()
+	result := outcome{folder: s.write(t, append(ending, "report")...)}
+	_, _ = fmt.Fprintln(j.in, result.folder) // if the JVM has died, reading fails too
+	answer, _ := j.out.ReadString('\n')
+	if !strings.HasPrefix(answer, "ok") {
+		said, _ := os.ReadFile(j.errors.Name())
+		t.Fatalf("the lab's RM: %s\n%s", answer, bytes.TrimSpace(said[max(len(said)-2000, 0):]))
+	}
+	for _, word := range strings.Fields(answer)[1:] {
+		var mark int64
+		var a status
+		if _, err := fmt.Sscanf(word, "mark=%d", &mark); err == nil {
+			result.mark = time.UnixMilli(mark)
+			continue
+		}
+		_, err := fmt.Sscanf(strings.ReplaceAll(word, ",", " "), "app=%s %s %d %d", &a.id, &a.state, &a.containers, &a.vcores)
+		must(t, err)
+		result.apps = append(result.apps, a)
+	}
+	return result
+}
+
+// of returns the status of a scenario's nth application. One that visits has one for each visit; this is the last.
+func (o outcome) of(s *scenario, n int) status { return o.apps[s.indexOf(n)] }
+
+func (s *scenario) indexOf(n int) int {
+	index := n
+	for _, a := range s.Apps[:n+1] {
+		index += a.Visits
+	}
+	return index
+}
