@@ -152,6 +152,11 @@ func resize(framework, noun string, from, to resources, overhead int64, effect s
 	var fixes []model.Fix
 	if to.mb > 0 && to.mb < from.mb {
 		fixes = append(fixes, model.Fix{Property: names[0], From: amount(from.mb), To: amount(to.mb), MemoryMB: to.mb})
+		if framework == "spark" && overhead > 0 {
+			fixes[0].From = itoa(from.mb-overhead) + "m"
+		} else if framework == "spark" {
+			fixes[0].From = "" // the heap cannot be told from the container
+		}
 	}
 	if to.vcores > 0 && to.vcores < from.vcores {
 		fixes = append(fixes, model.Fix{Property: names[1], From: itoa(from.vcores), To: itoa(to.vcores), VCores: to.vcores})

@@ -117,7 +117,7 @@ func TestReservationBlocking(t *testing.T) {
 	}
 	tell(t,
 		story{name: "every node is reserved", want: list("starved reservation-blocking derived", "starved node-fragmentation derived"),
-			says:  list("left idle by the reservations: 18 GiB / 42 vcores on 3 nodes", "has reserved 3 nodes, each for 12 GiB", "its containers of 4,096 MB"),
+			says:  list("left idle by the reservations: 18 GiB / 42 vcores on 3 nodes", "has reserved 3 nodes, each for 12 GiB", "its containers of 2,048 MB"),
 			write: func(c *y.Cluster) { crowd(c, y.Fair, 3).Pass(long) }},
 		story{name: "one node is not, and serves the small asks", want: list("starved node-fragmentation derived"),
 			write: func(c *y.Cluster) {

@@ -75,6 +75,7 @@ func TestOtherShippersAndDeadLetters(t *testing.T) {
 	}
 	b.mustSend(t, topicOf(t), append(messages, messages[2:]...)...) // as a shipper that restarts sends them
 	consumer := start(t, b.flags(t, "consume", "--store", location)...)
+	consumer.awaitLog(t, "consuming")
 	eventually(t, "all are read", fmt.Sprint(2*len(messages)-2), func() string { return fmt.Sprint(consumer.metric(t, "yarnscope_consumer_messages_total")) })
 	consumer.stop(t)
 

@@ -82,7 +82,8 @@ func TestTwoShardsGiveTheSameFindingsAsOneServer(t *testing.T) {
 	app.SparkAsks(4, 2048, 1).Pass(10 * time.Minute)
 	compare := func(t *testing.T, folder string) {
 		want := load(t, single, folder, folder)
-		load(t, first, folder, folder)
+		_, err := pipeline.Load{Cluster: folder, Timezone: "UTC"}.Run(t.Context(), first, []string{folder})
+		must(t, err)
 		if got := load(t, second, folder, folder); !reflect.DeepEqual(got, want) { // loaded twice, through different servers
 			t.Errorf("%s: got  %+v\nwant %+v", folder, got, want)
 		}
