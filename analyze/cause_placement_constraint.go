@@ -45,7 +45,7 @@ func placementConstraint(q *inquiry, v *verdict) {
 
 // exclusion returns a test for the hosts that the application rules out, and the line that shows it, or nil.
 func (q *inquiry) exclusion() (func(host string) bool, *fact) {
-	if ask := lastOf(q.words, "ask"); ask != nil && !q.forAM() && ask.Fields["relax_locality"] == "false" && ask.Fields["hosts"] != "" {
+	if ask := lastOf(q.words, "ask"); ask != nil && !q.forAM() && !q.is(fifoScheduler) && ask.Fields["relax_locality"] == "false" && ask.Fields["hosts"] != "" {
 		return func(host string) bool { return !slices.Contains(splitList(ask.Fields["hosts"]), host) }, ask
 	}
 	if ignoring := lastOf(q.words, "blacklist", "true", "false"); ignoring != nil && ignoring.State == "true" {

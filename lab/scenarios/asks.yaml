@@ -91,3 +91,16 @@
   apps: [{lost: true}]
   cause: am-not-registering
   twin: {apps: [{}]}
+- name: am-not-registering-fifo
+  scheduler: fifo
+  nodes: *two
+  apps: [{lost: true}]
+  cause: am-not-registering
+  twin: {apps: [{}]}
+- name: self-deadlock-fifo
+  scheduler: fifo
+  nodes: *one
+  apps: *reducers
+  cause: self-deadlock
+  promised: 3
+  twin: *roomy
