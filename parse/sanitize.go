@@ -8,10 +8,10 @@ import (
 
 var xmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
 
-// Sanitize rewrites a configuration file with only the settings that yarnscope keeps, each on its
+// sanitizeConfiguration rewrites a configuration file with only the settings that yarnscope keeps, each on its
 // original line. Everything else goes, comments included, so no credential can be in the result.
 // Its errors begin with a line number.
-func Sanitize(document []byte) ([]byte, error) {
+func sanitizeConfiguration(document []byte) ([]byte, error) {
 	isXML := xmlOpening.Match(document)
 	settings := listSettings(document)
 	var out bytes.Buffer

@@ -3,21 +3,19 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"yarnscope/analyze"
-	"yarnscope/internal/model"
 	"yarnscope/internal/pipeline"
-	"yarnscope/internal/render"
 )
 
 type diagnoseFlags struct {
 	inputFlags
-	options                      analyze.Options
-	since, until, format, failOn string
+	output       outputFlags
+	options      analyze.Options
+	since, until string
 }
 
 func newDiagnoseCommand() *cobra.Command {
@@ -42,8 +40,7 @@ care about, and yarn-site.xml with the scheduler's file. Any part of that helps.
 	flags.StringVar(&f.since, "since", "", `only waits that lasted past this time ("2024-03-05 09:00", or 2h for ago)`)
 	flags.StringVar(&f.until, "until", "", "only waits that began before this time")
 	flags.DurationVar(&f.options.MinWait, "min-wait", analyze.DefaultMinWait, "the shortest wait that counts as starvation")
-	choiceFlag(cmd, &f.format, "format", "text", "how to write the findings", "text", "json")
-	choiceFlag(cmd, &f.failOn, "fail-on", "", "exit with 1 on a finding of this kind; risk includes starved", model.KindStarved, model.KindRisk)
+	f.output.register(cmd)
 	return cmd
 }
 
@@ -69,18 +66,7 @@ func (f *diagnoseFlags) run(cmd *cobra.Command, paths []string) (err error) {
 		input.Warnings = append(input.Warnings, report.Input.Warnings...)
 		report.Input = *input
 	}
-
-	if f.format == "json" {
-		err = render.JSON(cmd.OutOrStdout(), report)
-	} else {
-		err = render.Text(cmd.OutOrStdout(), report, render.TextOptions{Colour: wantsColour(cmd.OutOrStdout()), Zone: zone})
-	}
-	if err == nil && f.failOn != "" && slices.ContainsFunc(report.Findings, func(finding model.Finding) bool {
-		return finding.Kind == model.KindStarved || finding.Kind == f.failOn
-	}) {
-		return errMatched
-	}
-	return err
+	return f.output.write(cmd, report, zone)
 }
 
 func (f *diagnoseFlags) resolveOptions() (*time.Location, error) {

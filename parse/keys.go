@@ -1,0 +1,42 @@
+package parse
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// Only settings that bear on scheduling are kept, and never one that may be a credential.
+	relevantKey = regexp.MustCompile(`^(?:yarn\.(?:scheduler|node-labels|resource-types|app\.mapreduce\.am\.(?:resource|job))\.` +
+		`|yarn\.resourcemanager\.(?:scheduler|monitor|work-preserving-recovery)\.` +
+		`|yarn\.nodemanager\.(?:resource\.|disk-health-checker\.|local-dirs|log-dirs)` +
+		`|mapreduce\.(?:(?:map|reduce)\.(?:memory|cpu)\.|job\.reducer?\.)` +
+		`|spark\.(?:(?:executor|driver|yarn\.am)\.(?:memory|cores|instances)|yarn\.queue|dynamicAllocation\.)` +
+		`|tez\.(?:am|task)\.resource\.)`)
+	secretKey = regexp.MustCompile(`(?i)passw|secret|token|credential|keytab|[._-]key$|zk-?auth`)
+)
+
+func keeps(key string) bool { return relevantKey.MatchString(key) && !secretKey.MatchString(key) }
+
+// homeOf names the file in which Hadoop expects a key.
+func homeOf(key string) string {
+	switch {
+	case strings.HasPrefix(key, "yarn.scheduler.capacity."):
+		return "capacity-scheduler.xml"
+	case strings.HasPrefix(key, "yarn.") && !strings.HasPrefix(key, "yarn.app."):
+		return "yarn-site.xml"
+	default:
+		return "application"
+	}
+}
+
+// capacityKey splits off a queue's path. A setting's name is the last part, or begins with one of those that have several.
+var capacityKey = regexp.MustCompile(`^yarn\.scheduler\.capacity\.(root(?:\.[^.]+)*?)\.` +
+	`(?:(?:accessible-node-labels|ordering-policy|user-settings|leaf-queue-template|intra-queue-preemption|auto-[\w-]+)\..*|[^.]+)$`)
+
+func capacityQueueOf(key string) string {
+	if match := capacityKey.FindStringSubmatch(key); match != nil {
+		return match[1]
+	}
+	return ""
+}
