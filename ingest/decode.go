@@ -4,27 +4,25 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
-// decode returns a file's text: decompressed, in UTF-8 and without a byte order mark.
-// It refuses a file that is empty or not text.
-func decode(raw io.Reader) (*bufio.Reader, error) {
-	text := bufio.NewReaderSize(raw, headBytes)
-	if magic, _ := text.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
-		unzipped, err := gzip.NewReader(text)
-		if err != nil {
-			return nil, fmt.Errorf("truncated or damaged gzip header: %w", err)
-		}
-		text = bufio.NewReaderSize(&stickyReader{reader: unzipped}, headBytes)
-	}
-	if mark, _ := text.Peek(1); len(mark) == 1 && mark[0] >= 0xef {
-		text = bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), headBytes)
+var utf8BOM = []byte("\ufeff")
+
+// decode returns a file's text without a byte order mark, with wide encodings as UTF-8, and with LF
+// if its lines end in a lone CR. It refuses a file that is empty or not text. Latin-1 is left to the
+// parser, so that offsets are those at which an agent finds the same records.
+func decode(text *bufio.Reader) (*bufio.Reader, error) {
+	head, _ := text.Peek(headBytes)
+	if wide := wideEncoding(head); wide != nil {
+		text = buffer(transform.NewReader(text, wide.NewDecoder()))
+	} else if bytes.HasPrefix(head, utf8BOM) {
+		_, _ = text.Discard(len(utf8BOM)) // they have been peeked
 	}
 	head, err := text.Peek(headBytes)
 	switch {
@@ -34,8 +32,65 @@ func decode(raw io.Reader) (*bufio.Reader, error) {
 		return nil, errors.New("the file is empty")
 	case isBinary(head):
 		return nil, errors.New("a binary file, not a log or configuration")
+	case endsLinesWithCR(head):
+		return buffer(crReader{text}), nil
 	}
 	return text, nil
+}
+
+// wideEncoding recognises UTF-16 and UTF-32 by their mark, or UTF-16 by the zeros between ASCII letters.
+func wideEncoding(head []byte) encoding.Encoding {
+	alternates := func(zero int) bool {
+		return len(head) >= 6 && head[zero]|head[zero+2]|head[zero+4] == 0 && min(head[1-zero], head[3-zero], head[5-zero]) >= '\t'
+	}
+	switch {
+	case hasPrefix(head, "\xff\xfe\x00\x00", "\x00\x00\xfe\xff"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
+	case hasPrefix(head, "\xff\xfe", "\xfe\xff") || alternates(1):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case alternates(0):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	return nil
+}
+
+func hasPrefix(head []byte, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if bytes.HasPrefix(head, []byte(prefix)) {
+			return true
+		}
+	}
+	return false
+}
+
+// endsLinesWithCR is false where there are LFs too: a CR among those is a progress bar's.
+func endsLinesWithCR(head []byte) bool {
+	head = bytes.TrimRight(head, "\r\n")
+	return bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(head, '\r') >= 0
+}
+
+// A crReader turns each CR into an LF.
+type crReader struct{ io.Reader }
+
+func (r crReader) Read(data []byte) (int, error) {
+	n, err := r.Reader.Read(data)
+	for i, b := range data[:n] {
+		if b == '\r' {
+			data[i] = '\n'
+		}
+	}
+	return n, err
+}
+
+// isEncoded reports whether a file that begins so differs from its text by more than a byte order mark.
+func isEncoded(head []byte) bool {
+	return compressionOf(head) != nil || isZip(head) || isTar(head) || unreadFormat(head) != nil ||
+		wideEncoding(head) != nil || endsLinesWithCR(head)
+}
+
+// buffer returns a reader whose head can be peeked at.
+func buffer(reader io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(&stickyReader{reader: reader}, headBytes)
 }
 
 // A stickyReader repeats its first error, which bufio reports only once and Peek would use up.

@@ -59,6 +59,8 @@ func (f *finder) addFolder(path string, named bool) {
 		f.warn(path + ": the folder is empty")
 	}
 	for _, entry := range entries {
-		f.add(filepath.Join(path, entry.Name()), false)
+		if !isJunk(entry.Name()) {
+			f.add(filepath.Join(path, entry.Name()), false)
+		}
 	}
 }

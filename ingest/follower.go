@@ -26,11 +26,9 @@ type fileKind int
 const (
 	undecided fileKind = iota // too little is written to tell
 	growing                   // a plain log, sent as it grows
-	whole                     // sent all at once when it changes: configuration, gzip, UTF-16, `yarn logs` output
+	whole                     // sent all at once when it changes: configuration, compressed, UTF-16, `yarn logs` output
 	ignored
 )
-
-var utf8BOM = []byte("\ufeff")
 
 // A follower reads one file through a handle that it keeps, so it can finish one that is renamed or deleted.
 type follower struct {
@@ -105,7 +103,7 @@ func (f *follower) identify(now time.Time) error {
 	text, _ := bytes.CutPrefix(head, utf8BOM)
 	f.skip, f.position = int64(len(head)-len(text)), position{Line: 1}
 	dialect := &f.tail.Dialect
-	switch encoded := bytes.HasPrefix(text, []byte{0x1f, 0x8b}) || len(text) > 0 && text[0] >= 0xfe; {
+	switch encoded := isEncoded(text); {
 	case len(text) == 0:
 		f.unread = false
 	case encoded || dialect.IsDocument(text) || dialect.Unbundler(text) != nil:
@@ -216,7 +214,7 @@ func (f *follower) beginWhole(head []byte, byPath bool) {
 	}
 	modified := f.modified
 	f.pull, f.stop = iter.Pull(func(yield func(*model.Chunk) bool) {
-		reader := Reader{Dialect: f.tail.Dialect, Cluster: f.tail.Cluster, Timezone: f.tail.Timezone, Warn: f.tail.Warn}
+		reader := Reader{Dialect: f.tail.Dialect, Cluster: f.tail.Cluster, Timezone: f.tail.Timezone, Warn: f.tail.Warn, following: true}
 		reader.Emit = func(chunk *model.Chunk) error {
 			if chunk.Document {
 				chunk.Modified = modified

@@ -11,8 +11,8 @@ import (
 
 // rotation matches what rotation adds to a name: rm.log.1, rm.log-20240305.gz, rm-2024-03-05.log.
 var (
-	rotationAtEnd    = regexp.MustCompile(`(?:[.-]\d[\d_.-]*)?(?:\.gz)?$`)
-	rotationInMiddle = regexp.MustCompile(`[.-]\d[\d_.-]*(\.[a-z]+)(?:\.gz)?$`)
+	rotationAtEnd    = regexp.MustCompile(`(?:[.-]\d[\d_.-]*)?(?:\.(?:gz|bz2|zst|xz))?$`)
+	rotationInMiddle = regexp.MustCompile(`[.-]\d[\d_.-]*(\.[a-z]+)(?:\.(?:gz|bz2|zst|xz))?$`)
 )
 
 // unrotated returns the names that a file may have had before it was rotated.

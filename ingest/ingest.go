@@ -1,10 +1,10 @@
-// Package ingest moves bytes: it finds files, decompresses them and cuts them into chunks.
+// Package ingest moves bytes: it finds files, unpacks them and cuts them into chunks.
 // It knows nothing of YARN's wording; a Dialect tells it the little it needs.
 package ingest
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +24,8 @@ type Dialect struct {
 	IsDocument func(head []byte) bool
 	// Sanitize returns a document without what must not leave the host. Its errors begin with a line number.
 	Sanitize func(document []byte) ([]byte, error)
+	// Resolve, if set, settles what documents take from each other. It may add those that they include.
+	Resolve func(documents []model.Document, include model.Includer, warn func(message string)) []model.Document
 	// IsLog reports whether a file that begins so is a log, and not a script or some other text.
 	IsLog func(head []byte) bool
 	// IsWorkerFolder reports whether a folder's name is that of a container other than an AM.
@@ -36,48 +38,105 @@ type Dialect struct {
 
 // A Reader turns files into chunks.
 type Reader struct {
-	Dialect  Dialect
-	Cluster  string
+	Dialect Dialect
+	Cluster string
+	// Timezone applies to the files that none of Zones matches.
 	Timezone string
-	Stdin    io.Reader
+	Zones    []ZoneRule
+	// Given are the paths that the user named. A document may include only what is under their folders, or its own.
+	Given []string
+	Stdin io.Reader
 	// Emit takes each chunk, and owns it from then on. Its error stops the reading.
 	Emit func(*model.Chunk) error
 	// Warn is told, as "path: cause", of whatever could not be read.
 	Warn func(message string)
 	// Progress, if set, is written each file's bytes as they are read, before decompression.
 	Progress io.Writer
+
+	following bool // for the agent, which must not ship whatever an archive or a paste happens to hold
 }
 
 const (
 	// stdinName is the path that chunks from standard input carry.
 	stdinName = "stdin"
 	headBytes = 64 << 10 // enough to tell what a file is
-	// maxDocumentBytes is some ten times the largest capacity-scheduler.xml in use.
-	maxDocumentBytes = 16 << 20
 )
+
+// A reading is one call of Read.
+type reading struct {
+	*Reader
+	ctx       context.Context
+	held      []model.Document
+	heldBytes int
+}
 
 // stopped carries an error that ends the reading, as opposed to one that spoils a file.
 type stopped struct{ error }
 
-// Read emits the chunks of one file, or of standard input for "-". A file that cannot be read,
-// or only in part, gives a warning; the error is Emit's or the context's.
-func (r *Reader) Read(ctx context.Context, path string) error {
-	if path == "-" {
-		return r.readFrom(ctx, r.Stdin, stdinName)
+// Read emits the chunks of files, or of standard input for "-": the logs, then the documents.
+// A file that cannot be read, or only in part, gives a warning; the error is Emit's or the context's.
+func (r *Reader) Read(ctx context.Context, paths ...string) error {
+	all := &reading{Reader: r, ctx: ctx}
+	for _, path := range paths {
+		if err := all.readPath(path); err != nil {
+			return all.finish(err)
+		}
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		r.Warn(describe(path, err))
-		return nil
-	}
-	defer file.Close()
-	return r.readFrom(ctx, file, path)
+	return all.finish(nil)
 }
 
 func (r *Reader) readFrom(ctx context.Context, raw io.Reader, name string) error {
-	err := r.read(ctx, raw, name)
+	one := &reading{Reader: r, ctx: ctx}
+	return one.finish(one.readFile(raw, nil, name))
+}
+
+func (r *reading) finish(err error) error {
+	if err == nil {
+		err = r.release()
+	}
 	if stop, ok := errors.AsType[stopped](err); ok {
 		return stop.error
+	}
+	return err
+}
+
+func (r *reading) readPath(path string) error {
+	if path == "-" {
+		return r.readFile(r.Stdin, nil, stdinName)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return r.report(path, err)
+	}
+	defer file.Close()
+	var random *io.SectionReader
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		random = io.NewSectionReader(file, 0, info.Size())
+	}
+	return r.readFile(file, random, path)
+}
+
+func (r *reading) readFile(raw io.Reader, random *io.SectionReader, name string) error {
+	if r.Progress != nil {
+		raw = io.TeeReader(raw, r.Progress)
+	}
+	u := &unpacking{reading: r}
+	counted := readerFunc(func(data []byte) (int, error) {
+		n, err := raw.Read(data)
+		u.packed += int64(n)
+		return n, err
+	})
+	err := u.unpack(counted, random, member{name: name})
+	return r.report(name, cmp.Or(u.exceeded, err))
+}
+
+// report turns an error that spoils one file into a warning, and returns one that ends the reading.
+func (r *reading) report(name string, err error) error {
+	if _, ok := errors.AsType[stopped](err); ok {
+		return err
+	}
+	if err := r.ctx.Err(); err != nil {
+		return stopped{err}
 	}
 	if err != nil {
 		r.Warn(describe(name, err))
@@ -98,26 +157,35 @@ func describe(path string, err error) string {
 	return fmt.Sprintf("%s: %v", path, err)
 }
 
-func (r *Reader) read(ctx context.Context, raw io.Reader, name string) error {
-	if r.Progress != nil {
-		raw = io.TeeReader(raw, r.Progress)
+func (r *reading) firstChunk(name string) model.Chunk {
+	return model.Chunk{Cluster: r.Cluster, Timezone: r.zoneOf(name), Path: name, Line: 1}
+}
+
+func (r *reading) emit(chunk *model.Chunk) error {
+	if err := errors.Join(r.ctx.Err(), r.Emit(chunk)); err != nil {
+		return stopped{err}
 	}
+	return nil
+}
+
+func (r *reading) readText(raw *bufio.Reader, m member) error {
 	text, err := decode(raw)
 	if err != nil {
 		return err
 	}
+	if head, _ := text.Peek(headBytes); !r.Dialect.IsDocument(head) {
+		return r.readLog(text, m.name)
+	}
+	data, err := readDocument(text)
+	if err != nil {
+		return err
+	}
+	return r.hold(data, m)
+}
+
+func (r *reading) readLog(text *bufio.Reader, name string) (err error) {
 	head, _ := text.Peek(headBytes) // an error comes again when it is reached
-	first := model.Chunk{Cluster: r.Cluster, Timezone: r.Timezone, Path: name, Line: 1}
-	emit := func(chunk *model.Chunk) error {
-		if err := errors.Join(ctx.Err(), r.Emit(chunk)); err != nil {
-			return stopped{err}
-		}
-		return nil
-	}
-	if r.Dialect.IsDocument(head) {
-		return r.readDocument(text, first, emit)
-	}
-	log := &chunker{dialect: &r.Dialect, next: first, emit: emit}
+	log := &chunker{dialect: &r.Dialect, next: r.firstChunk(name), emit: r.emit}
 	if unbundle := r.Dialect.Unbundler(head); unbundle != nil {
 		err = log.readBundle(text, unbundle)
 	} else {
@@ -133,22 +201,6 @@ func (r *Reader) read(ctx context.Context, raw io.Reader, name string) error {
 		r.Warn(fmt.Sprintf("%s:%d: the last line has no end, so the file may be truncated", name, log.next.Line))
 	}
 	return err
-}
-
-func (r *Reader) readDocument(text *bufio.Reader, chunk model.Chunk, emit func(*model.Chunk) error) error {
-	data, err := io.ReadAll(io.LimitReader(text, maxDocumentBytes+1))
-	if err != nil {
-		return damage(err, int64(bytes.Count(data, []byte{'\n'})), "none of it was used")
-	}
-	if len(data) > maxDocumentBytes {
-		return fmt.Errorf("a configuration file may have at most %d MiB", maxDocumentBytes>>20)
-	}
-	if data, err = r.Dialect.Sanitize(data); err != nil {
-		return atLine{err}
-	}
-	// Configuration files all open alike, so the whole text identifies one.
-	chunk.Document, chunk.Data, chunk.Source = true, data, model.SourceID(data, "", "")
-	return emit(&chunk)
 }
 
 // damage describes an error met partway through a file.

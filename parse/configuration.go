@@ -8,64 +8,59 @@ import (
 	"yarnscope/internal/model"
 )
 
-var (
-	xmlOpening = regexp.MustCompile(`^\s*<(?:\?xml|!--|!DOCTYPE|configuration|allocations|property)`)
-	listEntry  = regexp.MustCompile(`^\s*([A-Za-z][\w-]*(?:\.[\w-]+)+)(?:\s*[=:]\s*|\s+)(.*?)\s*$`)
-)
-
 // isConfiguration reports whether head is the start of a configuration file, in XML or as key=value lines.
-func isConfiguration(head []byte) bool {
-	if xmlOpening.Match(head) {
-		return true
-	}
-	entries, others, relevant := 0, 0, false
-	for line := range bytes.Lines(head) {
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
-			continue
-		}
-		if match := listEntry.FindSubmatch(line); match != nil {
-			entries++
-			relevant = relevant || relevantKey.Match(match[1])
-		} else if others++; others > entries+2 { // room for a title or two
-			return false
-		}
-	}
-	return relevant && entries >= others
-}
+func isConfiguration(head []byte) bool { return holdsXML(head) || isList(head) }
 
 // A setting is one value in a configuration file.
 type setting struct {
 	queue, key, value string
 	offset            int64
+	final             bool
+	// include makes it no setting, but the place of another file's.
+	include *element
+	from    *model.Document // where several are read together
 }
 
+// readSettings returns a file's settings as they are written. For an allocation file it also returns
+// that file's usual name. Errors begin with a line number.
+func readSettings(data []byte) (settings []setting, file string, err error) {
+	if holdsXML(data) {
+		return xmlSettings(data)
+	}
+	return listSettings(data), "", nil
+}
+
+// placeKey matches the settings that name a place on disk. They often refer to the daemon's system
+// properties, and nothing is computed from them.
+var placeKey = regexp.MustCompile(`[.-](?:dirs?|path|file)$`)
+
 func parseConfiguration(chunk *model.Chunk) (model.Batch, error) {
-	settings, file := listSettings(chunk.Data), ""
-	if xmlOpening.Match(chunk.Data) {
-		var err error
-		if settings, file, err = xmlSettings(chunk.Data); err != nil {
-			return model.Batch{}, fmt.Errorf("%s:%w", chunk.Path, err)
-		}
+	settings, file, err := readSettings(chunk.Data)
+	if err != nil {
+		return model.Batch{}, fmt.Errorf("%s:%w", chunk.Path, err)
 	}
 	batch := model.Batch{Chunk: chunk, Records: len(settings)}
 	batch.Events = append(batch.Events, model.Event{
 		Type: model.TypeDocument, Origin: model.OriginMarker, Line: 1, Time: chunk.Modified,
 		Hash: model.LineHash(fmt.Append(nil, chunk.Path, chunk.Modified.UnixMilli())),
 	})
+	if file == "" {
+		settings, _ = settle(nil, settings)
+	}
 	line, counted := int64(1), int64(0)
 	for _, s := range settings {
+		line += int64(bytes.Count(chunk.Data[counted:s.offset], []byte{'\n'}))
+		counted = s.offset
 		home, text := file, s.key+" = "+s.value
 		if s.queue != "" {
 			text = s.queue + ": " + text
 		}
 		if home == "" {
-			if !keeps(s.key) {
-				continue
-			}
 			home, s.queue = homeOf(s.key), capacityQueueOf(s.key)
 		}
-		line += int64(bytes.Count(chunk.Data[counted:s.offset], []byte{'\n'}))
-		counted = s.offset
+		if reference := variable.FindString(s.value); reference != "" && !placeKey.MatchString(s.key) {
+			batch.Problems = append(batch.Problems, fmt.Sprintf("%s:%d: %s is unknown: %s", chunk.Path, line, s.key, unresolved(reference, file)))
+		}
 		batch.Events = append(batch.Events, model.Event{
 			Type: model.TypeSetting, Origin: model.OriginConfig, Offset: s.offset, Line: line,
 			Hash: model.LineHash([]byte(s.key)), Queue: s.queue, Name: s.key,
@@ -74,16 +69,4 @@ func parseConfiguration(chunk *model.Chunk) (model.Batch, error) {
 		})
 	}
 	return batch, nil
-}
-
-func listSettings(data []byte) []setting {
-	var settings []setting
-	var offset int64
-	for line := range bytes.Lines(data) {
-		if match := listEntry.FindSubmatch(line); match != nil {
-			settings = append(settings, setting{key: string(match[1]), value: string(match[2]), offset: offset})
-		}
-		offset += int64(len(line))
-	}
-	return settings
 }

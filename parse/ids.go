@@ -13,7 +13,7 @@ var (
 	containerID   = regexp.MustCompile(`container_(?:e\d+_)?\d+_\d+_\d+_\d+`)
 	applicationID = regexp.MustCompile(`application_\d+_\d+`)
 	// What rotation and compression add to a file's name.
-	rotationSuffix = regexp.MustCompile(`(?:[.-]\d[\d_-]*|\.(?:gz|bz2|zst))+$`)
+	rotationSuffix = regexp.MustCompile(`(?:[.-]\d[\d_-]*|\.(?:gz|bz2|zst|xz))+$`)
 )
 
 // applicationOf returns the application, and the attempt if there is one, in any of YARN's ids.

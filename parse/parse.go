@@ -43,7 +43,7 @@ func (p *Parser) Parse(chunk *model.Chunk) (model.Batch, error) {
 	zone, known := p.zones[chunk.Timezone]
 	if !known {
 		var err error
-		if zone, err = time.LoadLocation(chunk.Timezone); err != nil {
+		if zone, err = model.LoadZone(chunk.Timezone); err != nil {
 			return model.Batch{}, fmt.Errorf("%s: %w", chunk.Path, err)
 		}
 		p.zones[chunk.Timezone] = zone
@@ -61,7 +61,7 @@ func (p *Parser) match(logger, message, rest string) (*pattern, map[string]strin
 		if candidate.Multiline {
 			text = rest
 		}
-		if captures, ok := p.capture(candidate.expression, text); ok {
+		if captures, ok := p.capture(candidate.expression, model.ToUTF8(text)); ok {
 			return candidate, captures
 		}
 	}

@@ -6,11 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 )
 
-// maxXMLDepth is far beyond any real queue tree.
-const maxXMLDepth = 100
+// These are far beyond any real queue tree. docs/inputs.md states them.
+const (
+	maxXMLDepth    = 100
+	maxNameBytes   = 1024
+	maxEntityBytes = 16 << 20
+)
 
 // An element is a node of an XML document.
 type element struct {
@@ -33,30 +38,68 @@ func (e *element) child(name string) *element {
 // xmlSettings reads a Hadoop configuration or a FairScheduler allocation file. For the latter it
 // also returns the file's usual name. Errors begin with a line number.
 func xmlSettings(data []byte) (settings []setting, file string, err error) {
-	top, err := readXML(data)
+	markup, _ := separateXML(data)
+	top, err := readXML(markup)
 	if err != nil {
 		return nil, "", err
 	}
 	if len(top.children) == 0 {
 		return nil, "", errors.New("1: the XML has no element")
 	}
-	switch root := top.children[0]; root.name {
-	case "allocations":
-		return allocationSettings([]setting{{key: root.name, offset: root.offset}}, root, ""), "fair-scheduler.xml", nil
-	case "configuration", "property":
-		return properties(nil, top), "", nil
+	root := top.children[0]
+	for _, e := range top.children {
+		if isOfAllocations(e) != isOfAllocations(root) {
+			return nil, "", fmt.Errorf("%d: <%s> cannot follow <%s>; give the allocation file apart from the others", lineAt(data, e.offset), e.name, root.name)
+		}
+	}
+	switch {
+	case isOfAllocations(root):
+		return allocationSettings([]setting{{key: "allocations", offset: root.offset}}, top, ""), "fair-scheduler.xml", nil
+	case root.name == "configuration" || root.name == "property" || root.name == "include":
+		return propertiesIn(nil, top), "", nil
 	default:
-		return nil, "", fmt.Errorf("1: <%s> is neither a Hadoop <configuration> nor FairScheduler <allocations>", root.name)
+		return nil, "", fmt.Errorf("%d: <%s> is neither a Hadoop <configuration> nor FairScheduler <allocations>", lineAt(data, root.offset), root.name)
 	}
 }
 
-// readXML returns an element whose children are the document's top-level elements.
-// encoding/xml expands no entities that a document defines, and fetches nothing.
-func readXML(data []byte) (*element, error) {
+var allocationDefault = regexp.MustCompile(`^(?:queue|user|default)[A-Z]`)
+
+func isOfAllocations(e *element) bool {
+	return e.name == "allocations" || allocationDefault.MatchString(e.name) ||
+		(e.name == "queue" || e.name == "pool" || e.name == "user") && e.attributes["name"] != ""
+}
+
+func newXMLDecoder(data []byte) *xml.Decoder {
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	// Text is UTF-8 by now, whatever its declaration says.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	return decoder
+}
+
+var plainEntity = regexp.MustCompile(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"&<%]*)"|'([^'&<%]*)')\s*>`)
+
+// entitiesOf returns the entities of a DOCTYPE that are plain text. Those that name a file or
+// another entity stay undefined, so that their use is an error.
+func entitiesOf(doctype, document []byte) (map[string]string, error) {
+	entities, longest := map[string]string{}, 0
+	for _, match := range plainEntity.FindAllSubmatch(doctype, -1) {
+		if name := string(match[1]); entities[name] == "" && !secretKey.MatchString(name) {
+			entities[name] = string(match[2]) + string(match[3])
+			longest = max(longest, len(entities[name]))
+		}
+	}
+	if longest*bytes.Count(document, []byte{'&'}) > maxEntityBytes {
+		return nil, fmt.Errorf("its entities could expand to more than %d MiB", maxEntityBytes>>20)
+	}
+	return entities, nil
+}
+
+// readXML returns an element whose children are the document's top-level elements.
+// encoding/xml expands only the entities that it is handed, and fetches nothing.
+func readXML(data []byte) (*element, error) {
+	decoder := newXMLDecoder(data)
 	open := []*element{{}}
+	var text []byte // since the last tag
 	for {
 		offset := decoder.InputOffset()
 		token, err := decoder.Token()
@@ -65,6 +108,8 @@ func readXML(data []byte) (*element, error) {
 		switch {
 		case errors.Is(err, io.EOF):
 			return open[0], nil
+		case errors.As(err, &syntaxError) && decoder.Entity != nil && strings.Contains(syntaxError.Msg, "entity"):
+			return nil, fmt.Errorf("%d: %s: only entities that are plain text, and no secret, are expanded", syntaxError.Line, syntaxError.Msg)
 		case errors.As(err, &syntaxError):
 			return nil, fmt.Errorf("%d: malformed XML: %s", syntaxError.Line, syntaxError.Msg)
 		case err != nil:
@@ -76,37 +121,66 @@ func readXML(data []byte) (*element, error) {
 			if len(open) > maxXMLDepth {
 				return nil, fmt.Errorf("%d: elements are nested more than %d deep", line, maxXMLDepth)
 			}
-			child := &element{name: token.Name.Local, attributes: map[string]string{}, offset: offset}
-			for _, attribute := range token.Attr {
-				child.attributes[attribute.Name.Local] = strings.TrimSpace(attribute.Value)
+			child := newElement(token, offset)
+			if len(child.attributes["name"]) > maxNameBytes {
+				return nil, fmt.Errorf("%d: a name is longer than %d bytes", line, maxNameBytes)
 			}
-			parent.children = append(parent.children, child)
-			open = append(open, child)
+			parent.closeText(text)
+			parent.children, open, text = append(parent.children, child), append(open, child), text[:0]
 		case xml.EndElement:
-			parent.text = strings.TrimSpace(parent.text)
-			open = open[:len(open)-1]
+			parent.closeText(text)
+			open, text = open[:len(open)-1], text[:0]
 		case xml.CharData:
-			if len(parent.children) == 0 {
-				parent.text += string(token)
+			text = append(text, token...)
+		case xml.Directive:
+			if decoder.Entity == nil {
+				if decoder.Entity, err = entitiesOf(token, data); err != nil {
+					return nil, fmt.Errorf("%d: %w", line, err)
+				}
 			}
 		}
 	}
 }
 
-func properties(settings []setting, parent *element) []setting {
+func newElement(tag xml.StartElement, offset int64) *element {
+	e := &element{name: tag.Name.Local, offset: offset}
+	if len(tag.Attr) > 0 {
+		e.attributes = map[string]string{}
+	}
+	for _, attribute := range tag.Attr {
+		e.attributes[attribute.Name.Local] = strings.TrimSpace(attribute.Value)
+	}
+	return e
+}
+
+// closeText keeps the text that comes before any child.
+func (e *element) closeText(text []byte) {
+	if len(e.children) == 0 {
+		e.text = string(bytes.TrimSpace(text))
+	}
+}
+
+func propertiesIn(settings []setting, parent *element) []setting {
 	for _, e := range parent.children {
-		if e.name != "property" {
-			settings = properties(settings, e)
+		if e.name == "include" {
+			settings = append(settings, setting{include: e, offset: e.offset})
 			continue
 		}
-		s := setting{key: e.attributes["name"], value: e.attributes["value"], offset: e.offset}
+		if e.name != "property" {
+			settings = propertiesIn(settings, e)
+			continue
+		}
+		s := setting{key: e.attributes["name"], value: e.attributes["value"], final: e.attributes["final"] == "true", offset: e.offset}
 		if name := e.child("name"); name != nil {
 			s.key, s.offset = name.text, name.offset
 		}
 		if value := e.child("value"); value != nil {
 			s.value = value.text
 		}
-		if s.key != "" && s.value != "" { // Hadoop treats an empty value as unset
+		if final := e.child("final"); final != nil {
+			s.final = final.text == "true"
+		}
+		if s.key != "" && (s.value != "" || s.final) { // Hadoop treats an empty value as unset
 			settings = append(settings, s)
 		}
 	}
@@ -119,6 +193,8 @@ func allocationSettings(settings []setting, parent *element, queue string) []set
 	for _, e := range parent.children {
 		name := e.attributes["name"]
 		switch e.name {
+		case "allocations":
+			settings = allocationSettings(settings, e, queue)
 		case "queue", "pool":
 			path := queue + "." + name
 			if queue == "" {

@@ -15,11 +15,13 @@ type Chunk struct {
 	Path    string
 	// Container is the id of the container that wrote the log, where its path or a header names one.
 	Container string
-	Timezone  string // IANA name, for times that carry no zone
+	Timezone  string // of times that carry none; see LoadZone
 	Offset    int64  // of Data's first byte, in the source's decompressed bytes
 	Line      int64  // of Data's first line in the file at Path, from 1
 	// Document marks Data as one whole configuration file rather than log records.
 	Document bool
+	// Auxiliary marks a document that serves others, so that it is no surprise if it sets nothing itself.
+	Auxiliary bool
 	// Modified is when a document was written. It is zero for a file of unknown age.
 	Modified time.Time
 	// Unplaced marks records whose offsets a shipper did not give. Their times stand in for them.
@@ -75,3 +77,19 @@ type BundleLine struct {
 	Container string
 	Name      string
 }
+
+// A Document is a file that is read whole, before it becomes a chunk.
+type Document struct {
+	Path string
+	// ID is the same for one file, by whatever path it is reached.
+	ID string
+	// Archive is the path of the archive that holds it, if any.
+	Archive string
+	Data    []byte
+	// Surroundings is the text that was pasted around it, with the document itself blanked out.
+	Surroundings []byte
+	Auxiliary    bool // as in Chunk
+}
+
+// An Includer returns the document that another refers to. Its error is fs.ErrNotExist if there is none.
+type Includer func(from Document, reference string) (Document, error)

@@ -21,6 +21,7 @@ const insertBytes = 32 << 20
 type Load struct {
 	Cluster  string
 	Timezone string
+	Zones    []ingest.ZoneRule
 	Replace  bool
 	Stdin    io.Reader
 	// Progress, if set, is told the size of the input and returns a writer that is then given it.
@@ -37,6 +38,7 @@ func NewDialect() (ingest.Dialect, error) {
 		StartsRecord:   parser.StartsRecord,
 		IsDocument:     parse.IsDocument,
 		Sanitize:       parse.Sanitize,
+		Resolve:        parse.Resolve,
 		IsLog:          parser.IsLog,
 		IsWorkerFolder: parse.IsWorkerFolder,
 		ContainerLog:   parse.ContainerLog,
@@ -66,7 +68,7 @@ func (l Load) Run(ctx context.Context, into *store.Store, paths []string) (model
 	workers := runtime.GOMAXPROCS(0)
 	unparsed, inOrder := make(chan *job, 2*workers), make(chan *job, insertBytes/ingest.MaxChunkBytes)
 	group, ctx := errgroup.WithContext(ctx)
-	reader := ingest.Reader{Dialect: dialect, Cluster: l.Cluster, Timezone: l.Timezone, Stdin: l.Stdin, Warn: tally.warn}
+	reader := ingest.Reader{Dialect: dialect, Cluster: l.Cluster, Timezone: l.Timezone, Zones: l.Zones, Given: paths, Stdin: l.Stdin, Warn: tally.warn}
 	reader.Emit = func(chunk *model.Chunk) error {
 		next := &job{chunk: chunk, done: make(chan struct{})}
 		for _, queue := range []chan *job{unparsed, inOrder} {
@@ -85,11 +87,7 @@ func (l Load) Run(ctx context.Context, into *store.Store, paths []string) (model
 	go func() {
 		defer close(inOrder)
 		defer close(unparsed)
-		for _, file := range files {
-			if reader.Read(ctx, file) != nil {
-				return // the context has ended, which the group reports
-			}
-		}
+		_ = reader.Read(ctx, files...) // it fails only when the context has ended, which the group reports
 	}()
 	for range workers {
 		group.Go(func() error { return parseJobs(ctx, unparsed) })

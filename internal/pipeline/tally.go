@@ -19,7 +19,7 @@ type tally struct {
 }
 
 type fileTally struct {
-	document                  bool
+	document, auxiliary       bool
 	records, events, problems int
 }
 
@@ -35,7 +35,7 @@ func (t *tally) count(batch *model.Batch) {
 	}
 	file := t.files[batch.Chunk.Path]
 	if file == nil {
-		file = &fileTally{document: batch.Chunk.Document}
+		file = &fileTally{document: batch.Chunk.Document, auxiliary: batch.Chunk.Auxiliary}
 		t.files[batch.Chunk.Path] = file
 	}
 	file.records += batch.Records
@@ -55,6 +55,7 @@ func (t *tally) result() model.Input {
 		switch {
 		case file.problems > maxProblems:
 			input.Warnings = append(input.Warnings, fmt.Sprintf("%s: %d lines in all could not be read", path, file.problems))
+		case file.auxiliary:
 		case file.events == 0 && file.document:
 			input.Warnings = append(input.Warnings, path+": no setting in it bears on scheduling")
 		case file.events == 0:
