@@ -4,6 +4,7 @@ package parse
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -22,12 +23,21 @@ type Parser struct {
 	zones map[string]*time.Location
 }
 
-// New returns a parser with the built-in patterns.
-func New() (*Parser, error) {
+// New returns a parser with the built-in patterns, or with a user's if they are given.
+func New(own ...*Patterns) (*Parser, error) {
 	lib, err := builtIn()
 	if err != nil {
 		return nil, fmt.Errorf("load patterns: %w", err)
 	}
+	for _, patterns := range own {
+		if patterns != nil {
+			lib = patterns.library
+		}
+	}
+	return newParserOf(lib)
+}
+
+func newParserOf(lib *library) (*Parser, error) {
 	matcher, err := lib.newGrok()
 	if err != nil {
 		return nil, fmt.Errorf("load patterns: %w", err)
@@ -48,7 +58,22 @@ func (p *Parser) Parse(chunk *model.Chunk) (model.Batch, error) {
 		}
 		p.zones[chunk.Timezone] = zone
 	}
-	return p.parseLog(chunk, zone), nil
+	batch := p.parseLog(chunk, zone)
+	noteZones(batch.Events)
+	return batch, nil
+}
+
+// noteZones records, in the events by which logs are compared, how many seconds ahead of UTC their
+// times were taken to be. Advice about a wrong zone starts from that.
+func noteZones(events []model.Event) {
+	for i := range events {
+		switch e := &events[i]; e.Type {
+		case "app_named", "am_start", "grant", "container_launched", "app_state", "attempt_state", "am_registered", "container_state":
+			if _, ahead := e.Time.Zone(); ahead != 0 {
+				setField(e, "utc_offset", strconv.Itoa(ahead))
+			}
+		}
+	}
 }
 
 // match returns the first pattern that fits a message. rest is the record from that message on.
@@ -68,7 +93,7 @@ func (p *Parser) match(logger, message, rest string) (*pattern, map[string]strin
 	return nil, nil
 }
 
-// capture runs one grok expression. The built-in ones are known to compile: their examples are tested.
+// capture runs one grok expression. All are known to compile: their examples have been tried.
 func (p *Parser) capture(expression, text string) (map[string]string, bool) {
 	captures, _ := p.grok.Parse(expression, text)
 	return captures, len(captures) > 0

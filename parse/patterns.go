@@ -46,11 +46,21 @@ type patternFile struct {
 	Patterns  []*pattern `yaml:"patterns"`
 }
 
-// A library is the built-in layouts and patterns. It never changes once loaded.
+// A library is layouts and patterns, in the order in which they are tried. It never changes once loaded.
 type library struct {
 	definitions map[string]string
 	layouts     []*layout
 	patterns    []*pattern
+	hasOwn      bool // it holds a user's too, which may use grok's stock definitions
+}
+
+func (l *layout) prepare() { l.expression = "^(?P<matched>" + l.Match + ")" }
+
+func (p *pattern) prepare(origin, framework string) (err error) {
+	p.origin, p.framework = origin, framework
+	p.expression = "(?P<matched>" + p.Match + ")" // grok reports a match only through its captures
+	p.literal, err = requiredLiteral(p.Match)
+	return err
 }
 
 func loadLibrary() (*library, error) {
@@ -62,7 +72,7 @@ func loadLibrary() (*library, error) {
 		return nil, err
 	}
 	for _, l := range lib.layouts {
-		l.expression = "^(?P<matched>" + l.Match + ")"
+		l.prepare()
 	}
 	names, _ := fs.Glob(patternFiles, "patterns/messages/*.yaml") // the pattern is well formed
 	for _, name := range names {
@@ -71,10 +81,7 @@ func loadLibrary() (*library, error) {
 			return nil, err
 		}
 		for _, p := range file.Patterns {
-			p.origin, p.framework = file.Origin, file.Framework
-			p.expression = "(?P<matched>" + p.Match + ")" // grok reports a match only through its captures
-			var err error
-			if p.literal, err = requiredLiteral(p.Match); err != nil {
+			if err := p.prepare(file.Origin, file.Framework); err != nil {
 				return nil, fmt.Errorf("%s: pattern %q: %w", name, p.Match, err)
 			}
 			lib.patterns = append(lib.patterns, p)
@@ -99,7 +106,7 @@ func readYAML(name string, into any) error {
 // newGrok returns a matcher for one goroutine: a Grok compiles on first use, without locking.
 func (lib *library) newGrok() (*grok.Grok, error) {
 	return grok.NewWithConfig(&grok.Config{
-		NamedCapturesOnly: true, RemoveEmptyValues: true, SkipDefaultPatterns: true, Patterns: lib.definitions,
+		NamedCapturesOnly: true, RemoveEmptyValues: true, SkipDefaultPatterns: !lib.hasOwn, Patterns: lib.definitions,
 	})
 }
 

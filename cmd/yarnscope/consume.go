@@ -16,6 +16,7 @@ import (
 func newConsumeCommand() *cobra.Command {
 	var service serviceFlags
 	var place storeFlags
+	var patterns patternFlags
 	var consumer pipeline.Consumer
 	var replay bool
 	cmd := &cobra.Command{
@@ -34,6 +35,9 @@ share the partitions.
 			}
 			location, err := place.resolve()
 			if err != nil {
+				return err
+			}
+			if consumer.Patterns, err = patterns.read(); err != nil {
 				return err
 			}
 			if consumer.Retention < 0 {
@@ -56,6 +60,7 @@ share the partitions.
 	}
 	service.register(cmd)
 	place.register(cmd)
+	patterns.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&consumer.Group, "group", "yarnscope", "the consumer group; use one for each store")
 	flags.DurationVar(&consumer.Retention, "retention", 30*24*time.Hour, "how long the store keeps data, from its ingestion; 0 for ever")

@@ -6,7 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
+
+	"yarnscope/ingest"
+	"yarnscope/internal/model"
 )
 
 // A choice is a flag with a fixed set of values, which the shell completes.
@@ -32,10 +36,36 @@ func (c choice) Set(text string) error {
 	return nil
 }
 
+// A zoneFlag takes the zone of all files, or GLOB=ZONE for some.
+type zoneFlag struct {
+	fallback *string
+	rules    *[]ingest.ZoneRule
+}
+
+func (z zoneFlag) String() string { return *z.fallback }
+func (z zoneFlag) Type() string   { return "[GLOB=]ZONE" }
+
+func (z zoneFlag) Set(text string) error {
+	at := strings.LastIndexByte(text, '=')
+	if at < 0 {
+		*z.fallback = text
+		return nil
+	}
+	rule := ingest.ZoneRule{Glob: text[:at], Zone: text[at+1:]}
+	if rule.Glob == "" || !doublestar.ValidatePattern(rule.Glob) {
+		return fmt.Errorf("%q is not a valid glob", rule.Glob)
+	}
+	if _, err := loadZone(rule.Zone); err != nil || rule.Zone == "" {
+		return fmt.Errorf("%q is not a zone such as Europe/Berlin or +05:30", rule.Zone)
+	}
+	*z.rules = append(*z.rules, rule)
+	return nil
+}
+
 func loadZone(name string) (*time.Location, error) {
-	zone, err := time.LoadLocation(name)
+	zone, err := model.LoadZone(name)
 	if err != nil {
-		return nil, fmt.Errorf("--timezone %q is not a zone name such as UTC or Europe/Berlin", name)
+		return nil, fmt.Errorf("--timezone %q is not a zone name such as UTC or Europe/Berlin, or an offset such as +05:30", name)
 	}
 	return zone, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"yarnscope/ingest"
 	"yarnscope/internal/model"
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/render"
@@ -54,12 +55,17 @@ func (f *storeFlags) resolve() (string, error) {
 type inputFlags struct {
 	storeFlags
 	timezone string
+	zones    []ingest.ZoneRule
+	patterns patternFlags
 	replace  bool
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
 	f.storeFlags.register(cmd)
-	cmd.Flags().StringVar(&f.timezone, "timezone", "UTC", "the zone of log times that carry none, such as Europe/Berlin")
+	f.timezone = "UTC"
+	cmd.Flags().Var(zoneFlag{&f.timezone, &f.zones}, "timezone",
+		"the zone of log times that carry none, such as Europe/Berlin or +05:30; as GLOB=ZONE, which may be repeated, that of some files")
+	f.patterns.register(cmd)
 }
 
 // open returns a scratch store that holds the paths or, given none, the user's store.
@@ -92,7 +98,11 @@ func (f *inputFlags) load(cmd *cobra.Command, into *store.Store, paths []string)
 	if _, err := loadZone(f.timezone); err != nil {
 		return model.Input{}, err
 	}
-	load := pipeline.Load{Cluster: f.cluster, Timezone: f.timezone, Replace: f.replace, Stdin: cmd.InOrStdin()}
+	patterns, err := f.patterns.read()
+	if err != nil {
+		return model.Input{}, err
+	}
+	load := pipeline.Load{Cluster: f.cluster, Timezone: f.timezone, Zones: f.zones, Patterns: patterns, Replace: f.replace, Stdin: cmd.InOrStdin()}
 	var bar *progressbar.ProgressBar
 	load.Progress = func(total int64) io.Writer {
 		if total < longInput || !isTerminal(cmd.ErrOrStderr()) {

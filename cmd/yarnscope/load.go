@@ -39,6 +39,7 @@ file is called and however it is compressed.`,
 			if err != nil {
 				return err
 			}
+			warn(cmd, report.Input.Warnings)
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Read: files %d, records %d, events %d.\nCluster %s now holds: events %d, applications %d, findings %d.\n",
 				input.Files, input.Records, input.Events, f.cluster, report.Input.Events, report.Examined.Applications, len(report.Findings))
 			return err

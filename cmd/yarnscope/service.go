@@ -95,6 +95,9 @@ func (f *serviceFlags) openTopic() (*kafka.Topic, error) {
 
 // zoneName checks a zone, or finds the host's. It must be a name, as logs are parsed on another host.
 func zoneName(given string) (string, error) {
+	if strings.Contains(given, "=") {
+		return "", errors.New("--timezone GLOB=ZONE is for files that are read once; run one agent for each zone")
+	}
 	if given != "" && given != "Local" {
 		_, err := loadZone(given)
 		return given, err

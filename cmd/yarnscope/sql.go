@@ -33,9 +33,11 @@ DESCRIBE explains each of a view's columns.`,
 			}
 			defer func() { err = errors.Join(err, s.Close()) }()
 			if input != nil && readsAnalysis.MatchString(query) {
-				if _, err := pipeline.Refresh(cmd.Context(), s, f.cluster); err != nil {
+				report, err := pipeline.Refresh(cmd.Context(), s, f.cluster)
+				if err != nil {
 					return err
 				}
+				warn(cmd, report.Input.Warnings)
 			}
 			rows := render.NewRows(cmd.OutOrStdout(), format)
 			if err := s.Ask(cmd.Context(), query, rows); err != nil {

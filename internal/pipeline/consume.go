@@ -12,6 +12,7 @@ import (
 	"yarnscope/ingest/kafka"
 	"yarnscope/internal/store"
 	"yarnscope/internal/telemetry"
+	"yarnscope/parse"
 )
 
 const (
@@ -28,6 +29,7 @@ type Consumer struct {
 	Store     *store.Store
 	// Cluster and Timezone apply to messages from shippers other than the agent.
 	Cluster, Timezone string
+	Patterns          *parse.Patterns
 	// Retention is how long ingested data is kept. Zero keeps it forever.
 	Retention time.Duration
 	Monitor   *telemetry.Monitor

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"yarnscope/analyze"
 	"yarnscope/internal/model"
@@ -18,6 +19,11 @@ func Diagnose(ctx context.Context, s *store.Store, options analyze.Options) (mod
 	if err != nil {
 		return report, err
 	}
+	skews, err := skewWarnings(ctx, s, options.Cluster)
+	if err != nil {
+		return report, err
+	}
+	report.Input.Warnings = slices.Insert(report.Input.Warnings, 0, skews...)
 	deadLetters, missing, err := s.Losses(ctx, options.Cluster)
 	if deadLetters > 0 {
 		report.Input.Warnings = append(report.Input.Warnings, fmt.Sprintf("%d messages or lines from Kafka could not be read; see the dead_letters view", deadLetters))

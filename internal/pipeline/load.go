@@ -22,6 +22,7 @@ type Load struct {
 	Cluster  string
 	Timezone string
 	Zones    []ingest.ZoneRule
+	Patterns *parse.Patterns
 	Replace  bool
 	Stdin    io.Reader
 	// Progress, if set, is told the size of the input and returns a writer that is then given it.
@@ -29,8 +30,8 @@ type Load struct {
 }
 
 // NewDialect tells ingest how YARN's files are built. It is for one goroutine.
-func NewDialect() (ingest.Dialect, error) {
-	parser, err := parse.New()
+func NewDialect(own ...*parse.Patterns) (ingest.Dialect, error) {
+	parser, err := parse.New(own...)
 	if err != nil {
 		return ingest.Dialect{}, err
 	}
@@ -58,17 +59,15 @@ type job struct {
 // an error means that the store failed or the context ended.
 func (l Load) Run(ctx context.Context, into *store.Store, paths []string) (model.Input, error) {
 	var tally tally
-	dialect, err := NewDialect()
+	reader, files, err := l.newReader(paths, tally.warn)
 	if err != nil {
 		return model.Input{}, err
 	}
-	files, size := ingest.Find(paths, tally.warn)
 
 	// Chunks are parsed in any order, and stored in the order in which they were read.
 	workers := runtime.GOMAXPROCS(0)
 	unparsed, inOrder := make(chan *job, 2*workers), make(chan *job, insertBytes/ingest.MaxChunkBytes)
 	group, ctx := errgroup.WithContext(ctx)
-	reader := ingest.Reader{Dialect: dialect, Cluster: l.Cluster, Timezone: l.Timezone, Zones: l.Zones, Given: paths, Stdin: l.Stdin, Warn: tally.warn}
 	reader.Emit = func(chunk *model.Chunk) error {
 		next := &job{chunk: chunk, done: make(chan struct{})}
 		for _, queue := range []chan *job{unparsed, inOrder} {
@@ -80,9 +79,6 @@ func (l Load) Run(ctx context.Context, into *store.Store, paths []string) (model
 		}
 		return nil
 	}
-	if l.Progress != nil {
-		reader.Progress = l.Progress(size)
-	}
 	// The reader is outside the group: it may be blocked on standard input when the context ends.
 	go func() {
 		defer close(inOrder)
@@ -90,17 +86,32 @@ func (l Load) Run(ctx context.Context, into *store.Store, paths []string) (model
 		_ = reader.Read(ctx, files...) // it fails only when the context has ended, which the group reports
 	}()
 	for range workers {
-		group.Go(func() error { return parseJobs(ctx, unparsed) })
+		group.Go(func() error { return l.parseJobs(ctx, unparsed) })
 	}
 	group.Go(func() error { return l.store(ctx, into, inOrder, &tally) })
 	if err := group.Wait(); err != nil {
 		return model.Input{}, err
 	}
+	tally.checkZones(l.Zones)
 	return tally.result(), nil
 }
 
-func parseJobs(ctx context.Context, jobs <-chan *job) error {
-	parser, err := parse.New()
+// newReader returns the files under paths, and a reader for them that lacks only its Emit.
+func (l Load) newReader(paths []string, warn func(string)) (*ingest.Reader, []string, error) {
+	dialect, err := NewDialect(l.Patterns)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, size := ingest.Find(paths, warn)
+	reader := &ingest.Reader{Dialect: dialect, Cluster: l.Cluster, Timezone: l.Timezone, Zones: l.Zones, Given: paths, Stdin: l.Stdin, Warn: warn}
+	if l.Progress != nil {
+		reader.Progress = l.Progress(size)
+	}
+	return reader, files, nil
+}
+
+func (l Load) parseJobs(ctx context.Context, jobs <-chan *job) error {
+	parser, err := parse.New(l.Patterns)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ type delivery struct {
 }
 
 func (c *Consumer) newSink(replace bool) (*sink, error) {
-	dialect, err := NewDialect()
+	dialect, err := NewDialect(c.Patterns)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (c *Consumer) newSink(replace bool) (*sink, error) {
 		s.write = c.Store.Replace
 	}
 	for range runtime.GOMAXPROCS(0) {
-		parser, err := parse.New()
+		parser, err := parse.New(c.Patterns)
 		if err != nil {
 			return nil, err
 		}

@@ -2,9 +2,11 @@ package pipeline
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
+	"yarnscope/ingest"
 	"yarnscope/internal/model"
 )
 
@@ -43,6 +45,16 @@ func (t *tally) count(batch *model.Batch) {
 	for _, problem := range batch.Problems {
 		if file.problems++; file.problems <= maxProblems {
 			t.warn(problem)
+		}
+	}
+}
+
+// checkZones reports the rules that applied to nothing, which are most likely mistyped.
+func (t *tally) checkZones(rules []ingest.ZoneRule) {
+	paths := slices.Collect(maps.Keys(t.files))
+	for _, rule := range rules {
+		if !slices.ContainsFunc(paths, rule.Matches) {
+			t.warn(fmt.Sprintf("--timezone %s=%s matches none of the files that were read", rule.Glob, rule.Zone))
 		}
 	}
 }

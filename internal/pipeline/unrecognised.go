@@ -1,0 +1,77 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"yarnscope/internal/model"
+	"yarnscope/parse"
+)
+
+// maxShapes bounds a census's memory to some tens of megabytes. A busy RM's log has a few hundred.
+const maxShapes = 20_000
+
+// A Shape is a kind of line that gave no event, with the first of its kind.
+type Shape struct {
+	parse.Unrecognised
+	Path  string
+	Count int
+	order int
+}
+
+// A Census counts the lines of logs that gave no event.
+type Census struct {
+	Shapes              []*Shape // the commonest first
+	Lines, Unrecognised int
+	// Forgotten lines were of rare shapes that had to make room. If there are any, a count may be too low.
+	Forgotten int
+	Warnings  []string
+}
+
+// Census reads files as Run does, and stores nothing.
+func (l Load) Census(ctx context.Context, paths []string) (Census, error) {
+	var c Census
+	parser, err := parse.New(l.Patterns)
+	if err != nil {
+		return c, err
+	}
+	reader, files, err := l.newReader(paths, func(message string) { c.Warnings = append(c.Warnings, message) })
+	if err != nil {
+		return c, err
+	}
+	shapes := map[[2]string]*Shape{}
+	reader.Emit = func(chunk *model.Chunk) error {
+		if chunk.Document {
+			return nil
+		}
+		lines, err := parser.Unrecognised(chunk, func(line parse.Unrecognised) { c.count(shapes, chunk.Path, line) })
+		c.Lines += lines
+		return err
+	}
+	err = reader.Read(ctx, files...)
+	c.Shapes = commonestFirst(shapes)
+	return c, err
+}
+
+func (c *Census) count(shapes map[[2]string]*Shape, path string, line parse.Unrecognised) {
+	c.Unrecognised++
+	if shape := shapes[[2]string{line.Logger, line.Shape}]; shape != nil {
+		shape.Count++
+		return
+	}
+	if len(shapes) == maxShapes {
+		for _, rare := range commonestFirst(shapes)[maxShapes/2:] {
+			c.Forgotten += rare.Count
+			delete(shapes, [2]string{rare.Logger, rare.Shape})
+		}
+	}
+	line.Logger = strings.Clone(line.Logger) // it would keep its whole chunk alive
+	shapes[[2]string{line.Logger, line.Shape}] = &Shape{Unrecognised: line, Path: path, Count: 1, order: c.Unrecognised}
+}
+
+func commonestFirst(shapes map[[2]string]*Shape) []*Shape {
+	return slices.SortedFunc(maps.Values(shapes), func(a, b *Shape) int { return cmp.Or(b.Count-a.Count, a.order-b.order) })
+}

@@ -1,0 +1,280 @@
+package parse
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"yarnscope/internal/model"
+)
+
+// customPrefix begins an event type that is only for the user's own queries.
+const customPrefix = "custom_"
+
+// Patterns are the built-in layouts and patterns, behind those of a user. Nil stands for the built-in ones alone.
+type Patterns struct{ library *library }
+
+// An ownFile is one YAML document of a user's. docs/inputs.md describes it.
+type ownFile struct {
+	Definitions map[string]string `yaml:"definitions"`
+	Layouts     []*layout         `yaml:"layouts"`
+	Origin      string            `yaml:"origin"`
+	Framework   string            `yaml:"framework"`
+	Patterns    []*pattern        `yaml:"patterns"`
+}
+
+// A review adds a user's file to a library, and gathers its mistakes.
+type review struct {
+	*library
+	stock    *library
+	path     string
+	node     *yaml.Node // of the document
+	mistakes []error
+}
+
+// With returns the patterns with those of one more file, which are tried after the user's earlier
+// ones and before the built-in ones. The error lists every mistake in it, by line.
+func (p *Patterns) With(path string, text []byte) (*Patterns, error) {
+	stock, err := builtIn()
+	if err != nil {
+		return nil, err
+	}
+	base := stock
+	if p != nil {
+		base = p.library
+	}
+	r := review{stock: stock, path: path, library: &library{
+		definitions: maps.Clone(base.definitions), layouts: slices.Clone(base.layouts), patterns: slices.Clone(base.patterns), hasOwn: true,
+	}}
+	// One decoder refuses unknown keys, and the other knows the lines.
+	strict, nodes := yaml.NewDecoder(bytes.NewReader(text)), yaml.NewDecoder(bytes.NewReader(text))
+	strict.KnownFields(true)
+	for {
+		r.node = new(yaml.Node)
+		if err := nodes.Decode(r.node); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			r.yamlMistake(err.Error())
+			break
+		}
+		var file ownFile
+		if failure, ok := errors.AsType[*yaml.TypeError](strict.Decode(&file)); ok {
+			for _, message := range failure.Errors {
+				r.yamlMistake(message)
+			}
+		}
+		r.add(&file)
+	}
+	if len(r.mistakes) == 0 && len(r.definitions)+len(r.layouts)+len(r.patterns) == len(base.definitions)+len(base.layouts)+len(base.patterns) {
+		return nil, fmt.Errorf("%s:1: it has no patterns, layouts or definitions", path)
+	}
+	return &Patterns{r.library}, errors.Join(r.mistakes...)
+}
+
+var (
+	yamlMessage = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+	unknownKey  = regexp.MustCompile(`field (.*) not found in type .*`)
+	wrongShape  = regexp.MustCompile(`cannot unmarshal !!(\w+).* into .*`)
+)
+
+func (r *review) yamlMistake(message string) {
+	start, line := yamlMessage.FindStringSubmatch(message), "1"
+	if start[1] != "" {
+		line = start[1]
+	}
+	message = unknownKey.ReplaceAllString(message[len(start[0]):], `"$1" is not a key that belongs here`)
+	message = wrongShape.ReplaceAllString(message, "a YAML $1 does not belong here")
+	r.mistakes = append(r.mistakes, fmt.Errorf("%s:%s: %s", r.path, line, message))
+}
+
+// mistake places an error as far along a path of keys and indexes as the document goes.
+func (r *review) mistake(err error, steps ...any) {
+	node := r.node.Content[0]
+	for _, step := range steps {
+		for i, child := range node.Content {
+			if node.Kind == yaml.SequenceNode && step == i {
+				node = child
+				break
+			}
+			if node.Kind == yaml.MappingNode && i%2 == 0 && step == child.Value {
+				node = node.Content[i+1]
+				break
+			}
+		}
+	}
+	r.mistakes = append(r.mistakes, fmt.Errorf("%s:%d: %w", r.path, node.Line, err))
+}
+
+func (r *review) add(file *ownFile) {
+	r.define(file.Definitions)
+	parser, err := newParserOf(r.library)
+	if err != nil {
+		r.mistake(err, "definitions")
+		return
+	}
+	for i, l := range file.Layouts {
+		if key, err := checkLayout(parser, l); err != nil {
+			r.mistake(err, "layouts", i, key)
+		} else {
+			r.layouts = slices.Insert(r.layouts, len(r.layouts)-len(r.stock.layouts), l)
+		}
+	}
+	if len(file.Patterns) > 0 && !slices.Contains([]string{model.OriginAM, model.OriginClient, model.OriginRM}, file.Origin) {
+		r.mistake(fmt.Errorf("origin is %q; it must be am, client or rm", file.Origin), "origin")
+	}
+	for i, p := range file.Patterns {
+		if p == nil {
+			r.mistake(errors.New("the pattern is empty"), "patterns", i)
+			continue
+		}
+		if key, err := r.checkType(p); err != nil {
+			r.mistake(err, "patterns", i, key)
+		}
+		if key, err := r.addPattern(parser, file, p); err != nil {
+			r.mistake(err, "patterns", i, key)
+		}
+	}
+}
+
+// define adds definitions in an order in which each finds those that it uses.
+func (r *review) define(definitions map[string]string) {
+	waiting := slices.Sorted(maps.Keys(definitions))
+	for len(waiting) > 0 {
+		i := slices.IndexFunc(waiting, func(name string) bool {
+			return !slices.ContainsFunc(waiting, func(other string) bool {
+				return strings.Contains(definitions[name], "%{"+other+"}") || strings.Contains(definitions[name], "%{"+other+":")
+			})
+		})
+		if i < 0 {
+			r.mistake(fmt.Errorf("the definitions of %s never end: one leads back to itself", strings.Join(waiting, ", ")), "definitions", waiting[0])
+			return
+		}
+		name := waiting[i]
+		waiting = slices.Delete(waiting, i, i+1)
+		matcher, err := r.newGrok()
+		if err == nil {
+			if _, undefined := matcher.Match("%{"+name+"}", ""); undefined == nil && r.definitions[name] != definitions[name] {
+				err = errors.New("it is defined already; choose another name")
+			} else {
+				_, err = matcher.Match(definitions[name], "")
+			}
+		}
+		if err != nil {
+			r.mistake(fmt.Errorf("%s: %w", name, brief(err)), "definitions", name)
+		} else {
+			r.definitions[name] = definitions[name]
+		}
+	}
+}
+
+// tryExample returns what an expression captures from its example, or the key at fault and why.
+func tryExample(parser *Parser, match, expression, example string) (captures map[string]string, key string, err error) {
+	if match == "" {
+		return nil, "match", errors.New("match is missing")
+	}
+	if _, err := parser.grok.Match(match, ""); err != nil {
+		return nil, "match", brief(err)
+	}
+	if example == "" {
+		return nil, "example", errors.New("example is missing: give a line that it must match")
+	}
+	captures, matched := parser.capture(expression, example)
+	if !matched {
+		return nil, "example", errors.New("the example does not match")
+	}
+	return captures, "", nil
+}
+
+// brief cuts an error short that quotes an expression with all its definitions filled in.
+func brief(err error) error {
+	const room = 160
+	if text := err.Error(); len(text) > room {
+		return errors.New(strings.ToValidUTF8(text[:room], "") + "…")
+	}
+	return err
+}
+
+func checkLayout(parser *Parser, l *layout) (key string, err error) {
+	if l == nil {
+		return "", errors.New("the layout is empty")
+	}
+	l.prepare()
+	captures, key, err := tryExample(parser, l.Match, l.expression, l.Example)
+	if err != nil {
+		return key, err
+	}
+	if len(captures["matched"]) == len(l.Example) {
+		return "match", errors.New("it takes all of the example; a layout must end where the message starts")
+	}
+	if stamp := captures["time"]; stamp != "" {
+		if _, err := parseTime(stamp, time.UTC); err != nil {
+			return "example", fmt.Errorf("%w; it must be in a form that %%{TIMESTAMP} matches, such as 2024-03-05 09:00:00,007", err)
+		}
+	}
+	return "", nil
+}
+
+func (r *review) checkType(p *pattern) (key string, err error) {
+	switch {
+	case !strings.HasPrefix(p.Type, customPrefix) && !slices.ContainsFunc(r.stock.patterns, func(known *pattern) bool { return known.Type == p.Type }):
+		return "type", fmt.Errorf("type %q is not an event type such as ask, ask_pending, ask_cancel or grant; one of your own begins with %s", p.Type, customPrefix)
+	case p.Type == "diagnostic" && !slices.ContainsFunc(r.stock.patterns, func(known *pattern) bool {
+		return known.Type == p.Type && known.Set["state"] == p.Set["state"]
+	}):
+		return "set", fmt.Errorf("a diagnostic must set state to a known reason, such as queue_max, and not %q", p.Set["state"])
+	}
+	return "", nil
+}
+
+// counted are the types that mean nothing without a count.
+var counted = []string{"ask", "ask_cancel", "ask_pending", "ask_target", "grant_total"}
+
+func (r *review) addPattern(parser *Parser, file *ownFile, p *pattern) (key string, err error) {
+	unprepared := p.prepare(file.Origin, file.Framework)
+	message, rest := parser.splitExample(p.Example)
+	text := message
+	if p.Multiline {
+		text = rest
+	}
+	captures, key, err := tryExample(parser, p.Match, p.expression, text)
+	if err != nil {
+		return key, err
+	}
+	if unprepared != nil {
+		return "match", unprepared
+	}
+	if slices.Contains(counted, p.Type) && captures["count"]+p.Set["count"] == "" {
+		return "match", fmt.Errorf("%s needs a count: capture %%{INT:count}, or add set: {count: 1}", p.Type)
+	}
+	if err := fill(new(model.Event), p, captures, message); err != nil {
+		return "example", err
+	}
+	r.patterns = slices.Insert(r.patterns, len(r.patterns)-len(r.stock.patterns), p)
+	var logger string
+	if len(p.Logger) > 0 {
+		logger = p.Logger[0]
+	}
+	switch first, _ := parser.match(logger, message, rest); {
+	case first == p:
+		return "", nil
+	case slices.Contains(r.stock.patterns, first) || first == nil:
+		return "example", errors.New("the example does not match: the longest plain text of a pattern must be on a message's first line")
+	default:
+		return "example", fmt.Errorf("an earlier pattern takes the example: %s", first.Match)
+	}
+}
+
+// splitExample returns an example's first line and the whole of it, both without any prefix.
+func (p *Parser) splitExample(example string) (message, rest string) {
+	first, _, _ := strings.Cut(example, "\n")
+	_, message, _ = p.split(first)
+	return message, message + example[len(first):]
+}
