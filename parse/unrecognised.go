@@ -45,9 +45,9 @@ func (p *Parser) Unrecognised(chunk *model.Chunk, visit func(Unrecognised)) (lin
 		if known[number] || inKnownRecord || stackFrame.MatchString(message) {
 			continue
 		}
-		if message = opening(message); message != "" {
-			shape, pattern := mask(message)
-			visit(Unrecognised{Line: number, Logger: logger, Message: message, Shape: shape, Pattern: pattern})
+		if start := opening(message); start != "" {
+			shape, pattern := mask(start)
+			visit(Unrecognised{Line: number, Logger: logger, Message: start, Shape: shape, Pattern: anchor(pattern, start, message)})
 		}
 	}
 	return lines, nil
@@ -80,6 +80,17 @@ func opening(message string) string {
 	return strings.TrimSuffix(string(kept), " ")
 }
 
+// anchor ties the pattern for a message's opening to the message, so that it takes no line from another.
+func anchor(pattern, opening, message string) string {
+	if len(strings.Fields(message)) == strings.Count(opening, " ")+1 && strings.HasSuffix(strings.TrimSpace(message), opening[len(opening)-1:]) {
+		pattern += `\s*$`
+	}
+	if strings.HasPrefix(message, opening) {
+		return "^" + pattern
+	}
+	return `^\s*` + strings.ReplaceAll(pattern, " ", `\s+`)
+}
+
 // The groups of maskable, in order. A capture is named on its first use.
 var (
 	maskable = regexp.MustCompile(`(container_(?:e\d+_)?\d+_\d+_\d+_\d+)|(appattempt_\d+_\d+_\d+)|(application_\d+_\d+)|(<memory:[^<>]*>)|([\w./:@+-]*\d(?:[\w./:@+-]*\w)?)`)
@@ -95,7 +106,7 @@ func mask(message string) (shape, pattern string) {
 	var shown, grok strings.Builder
 	plain := func(text string) {
 		shown.WriteString(text)
-		grok.WriteString(strings.ReplaceAll(regexp.QuoteMeta(text), " ", `\s+`))
+		grok.WriteString(regexp.QuoteMeta(text))
 	}
 	done, named := 0, map[string]bool{"": true}
 	for _, found := range maskable.FindAllStringSubmatchIndex(message, -1) {
