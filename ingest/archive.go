@@ -23,7 +23,7 @@ const (
 	maxMembers = 200_000
 	// Logs shrink by 10 to 100 times. What expands to less than freeExpansionBytes is not judged.
 	maxExpansion       = 1000
-	freeExpansionBytes = 64 << 20
+	freeExpansionBytes = 16 << 20
 	// maxHeldZipBytes bounds a zip that is not a file of its own. Its index is at its end, so it is held in memory.
 	maxHeldZipBytes = 256 << 20
 )
@@ -131,6 +131,9 @@ func (u *unpacking) readZip(data io.Reader, random *io.SectionReader, m member) 
 	archive, err := zip.NewReader(random, random.Size())
 	if err != nil {
 		return fmt.Errorf("a truncated or damaged zip archive (%w); none of it was read", err)
+	}
+	if len(archive.File) > maxMembers {
+		return fmt.Errorf("it has more than %d members; unpack it first", maxMembers)
 	}
 	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "META-INF/MANIFEST.MF" || f.Name == "[Content_Types].xml" }) {
 		return errors.New("a Java archive or an Office document, not logs or configuration")

@@ -68,7 +68,7 @@ func (r *reading) release() error {
 
 func (r *reading) emitDocument(document model.Document) error {
 	// An agent would ship them unparsed, and they may hold a secret.
-	if !r.following && r.Dialect.IsLog(document.Surroundings) {
+	if !r.following && len(bytes.TrimSpace(document.Surroundings)) > 0 && r.Dialect.IsLog(document.Surroundings) {
 		if err := r.readLog(buffer(bytes.NewReader(document.Surroundings)), document.Path); err != nil {
 			return err
 		}

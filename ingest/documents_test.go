@@ -128,6 +128,7 @@ func TestPastedConfiguration(t *testing.T) {
 	check("ours:\n<queue name=\"a\">\n<weight>2</weight></queue>\n& that is all", "stdin:2 allocations =", "stdin:2 root.a: queue =", "stdin:3 root.a: weight = 2")
 	check(amLog+property(maxMB, "1")+"\n", "stdin:2 ask café", "stdin:3 "+maxMB+" = 1")
 	check(amLog+maxMB+"=1\n", "stdin:2 ask café", "stdin:3 "+maxMB+" = 1")
+	check(amLog+maxMB+" is too low\n'"+maxMB+"' or so\n", "stdin:2 ask café")
 	check("see\n"+property(maxMB, "1")+"\n<property><name>cut", "stdin:3: malformed XML: unexpected EOF")
 	check(property(maxMB, "1")+"\n<allocations/>", "stdin:2: <allocations> cannot follow <property>…")
 	check("! old \\\n\tspark.executor.memory \t 4g  # was 2g\nspark.driver.extraJavaOptions -Da=b \\\n  -D"+minMB+"=1\n"+

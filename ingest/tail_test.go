@@ -277,3 +277,19 @@ func TestTheStateFolderIsGuarded(t *testing.T) {
 		refused(want)
 	}
 }
+
+func TestTheAgentDecodesFilesAndFollowsIncludesButOpensNoArchive(t *testing.T) {
+	r := newRig(t, "logs", "conf/yarn-site.xml")
+	r.append("logs/a", zstdOf(record(1)))
+	r.append("logs/b", strings.ReplaceAll(record(2)+record(3), "\n", "\r"))
+	r.append("logs/c", gzipOf(tarOf(file{"rm.log", record(4)})))
+	r.append("conf/yarn-site.xml", record(5)+site(include("sizes.xml"), property("size", "4096"), property("db.password", "hunter2")))
+	r.append("conf/sizes.xml", site(property(maxMB, "${size}"), property(minMB, "${db.password}")))
+	sent := r.drain()
+	for text, want := range map[string]bool{record(1): true, record(2) + record(3): true, ">4096<": true, record(4): false, record(5): false, "hunter2": false} {
+		if strings.Contains(sent, text) != want {
+			t.Errorf("%q: sent is %v in\n%s", text, !want, sent)
+		}
+	}
+	expect(t, strings.Join(r.warnings, "\n"), "logs/c: an archive, which the agent does not open; use yarnscope load")
+}

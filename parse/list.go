@@ -9,8 +9,10 @@ import (
 
 var (
 	// A line of a properties file. People also paste options, statements and bullets, and quote either part.
-	listEntry = regexp.MustCompile(`^(--conf\s+|-D\s*|(?i:set)\s+|[-*•]\s+)?["'“]?([A-Za-z][\w-]*(?:\.[\w/-]+)+)["'”]?(?:[\s\pZ]*[=:]|[\s\pZ]|$)(.*)$`)
-	remark    = regexp.MustCompile(`[\s\pZ]#.*`)
+	listEntry = regexp.MustCompile(`^(--conf\s+|-D\s*|(?i:set)\s+|[-*•]\s+)?["'“]?([A-Za-z][\w-]*(?:\.[\w/-]+)+)(["'”]?[\s\pZ]*[=:]|[\s\pZ]|$)(.*)$`)
+	// words tell a sentence that begins with a key from a value.
+	words  = regexp.MustCompile(`^[A-Za-z/]+ +[^\s,]`)
+	remark = regexp.MustCompile(`[\s\pZ]#.*`)
 )
 
 // A listLine is a line of key=value text, with those that continue it. Its key is empty if it is no entry.
@@ -40,10 +42,12 @@ func listLines(data []byte) iter.Seq[listLine] {
 			if match := listEntry.FindStringSubmatch(text); match != nil {
 				var value strings.Builder
 				// After an option, the backslash is the shell's and another option follows.
-				for text = match[3]; match[1] == "" && at < len(data) && (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1; text = next() {
+				for text = match[4]; match[1] == "" && at < len(data) && (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1; text = next() {
 					value.WriteString(text[:len(text)-1])
 				}
-				line.key, line.value = match[2], bareValue(value.String()+text)
+				if bare := bareValue(value.String() + text); strings.ContainsAny(match[3], "=:") || !keeps(match[2]) || !words.MatchString(bare) {
+					line.key, line.value = match[2], bare
+				}
 			}
 			if line.end = at; !yield(line) {
 				return
