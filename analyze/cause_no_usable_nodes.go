@@ -13,6 +13,10 @@ import (
 // noUsableNodes binds when no NodeManager is registered and healthy.
 // At the end of a log it is a risk, but only if nodes are in trouble: a cluster that was shut down is none.
 func noUsableNodes(q *inquiry, v *verdict) {
+	if trouble := q.told("disks_bad", "node_unhealthy"); trouble != nil && q.wait.Kind == kindRefusal {
+		q.unhealthyNode(v, trouble)
+		return
+	}
 	usable := slices.DeleteFunc(slices.Clone(q.nodes), func(n *node) bool { return n.state != nodeRunning })
 	told := cmp.Or(q.told("cluster_empty"), q.sawNoNodes())
 	inTrouble := slices.ContainsFunc(q.nodes, func(n *node) bool { return n.state == "UNHEALTHY" || n.state == "LOST" || n.state == "refused" })
@@ -55,10 +59,37 @@ func noUsableNodes(q *inquiry, v *verdict) {
 
 // sawNoNodes returns the line in which a client, with no RM log to say more, was told of an empty cluster.
 func (q *inquiry) sawNoNodes() *fact {
-	if f := lastOf(q.words, "cluster_size"); f != nil && f.Count == 0 && q.run == nil && q.forAM() {
+	if q.run != nil || !q.forAM() {
+		return nil
+	}
+	if f := lastOf(q.words, "cluster_size"); f != nil && f.Count == 0 {
+		return f
+	}
+	label, f := q.partition()
+	if size, given := f.amount("cluster"); given && size.mb == 0 && label == "" {
 		return f
 	}
 	return nil
+}
+
+// unhealthyNode reports a node's own word that it is unusable, where no RM log describes the nodes.
+// With some disks left a node stays healthy.
+func (q *inquiry) unhealthyNode(v *verdict, trouble *fact) {
+	disks := trouble.State == "disks_bad"
+	if len(q.nodes) > 0 || disks && trouble.Fields["most"] == "" && itoa(trouble.Count) != trouble.Fields["dirs"] {
+		return
+	}
+	q.wait.Application = "" // whichever the log happened to mention last
+	v.stated(trouble)
+	v.standing = true
+	n, clause := &node{id: cmp.Or(trouble.Node, "NODE_ID"), state: "UNHEALTHY", trouble: trouble}, "A node is unhealthy"
+	if disks {
+		clause += " with bad disks"
+		v.show(fmt.Sprintf("%d of its %s folders are bad, and a node needs a quarter of them good", trouble.Count, trouble.Fields["dirs"]))
+	}
+	q.offerRecovery(v, n)
+	v.next = append(v.next, collectNodes)
+	v.bind("a node is unhealthy", clause+", so it is given no containers; if the others are too, nothing can be granted")
 }
 
 // showLostNodes explains why none of the nodes that the RM knows is usable, and returns that as a clause.
@@ -87,7 +118,7 @@ func (q *inquiry) showLostNodes(v *verdict) string {
 }
 
 func (n *node) hasBadDisks() bool {
-	return n.state == "UNHEALTHY" && n.trouble != nil && strings.Contains(n.trouble.Fields["details"], "-dirs")
+	return n.state == "UNHEALTHY" && n.trouble != nil && (n.trouble.State == "disks_bad" || strings.Contains(n.trouble.Fields["details"], "-dirs"))
 }
 
 func (q *inquiry) offerRecovery(v *verdict, n *node) {

@@ -6,9 +6,19 @@ import (
 	"strings"
 )
 
+var slowStart = advice("mapreduce.job.reduce.slowstart.completedmaps", "1.0", applyResubmit, "reducers then start only when all maps are done")
+
 // selfDeadlock binds when a limit holds the ask, and what fills that limit is itself waiting for
 // the ask: reducers for their maps, or Oozie launchers for the jobs that they start.
 func selfDeadlock(q *inquiry, v *verdict) {
+	if told := q.told("reducer_preempted"); told != nil && q.run == nil {
+		v.stated(told)
+		v.final, v.scope = true, q.wait.Subject
+		v.show("the job's own AM stopped a reducer to free room; the scheduler preempted nothing")
+		v.offer(slowStart)
+		v.bind("its own reducers hold the room", "The job's reducers held the room that its maps need, until its AM stopped one")
+		return
+	}
 	counts := lastOf(q.words, "task_counts")
 	reducers := q.wait.Ask == "map" && counts != nil && counts.Fields["running_maps"] == "0" && counts.Fields["running_reduces"] != "0"
 	running := slices.DeleteFunc(q.inQueue(q.app.queue), func(a *application) bool { return a == q.app || len(a.containers) == 0 })
@@ -39,7 +49,7 @@ func selfDeadlock(q *inquiry, v *verdict) {
 		v.scope = q.wait.Subject
 		v.cite(counts.cited())
 		v.show(fmt.Sprintf("running: %s reducers and 0 maps; the reducers cannot end until the maps have", counts.Fields["running_reduces"]))
-		v.offer(advice("mapreduce.job.reduce.slowstart.completedmaps", "1.0", applyResubmit, "reducers then start only when all maps are done"))
+		v.offer(slowStart)
 		v.bind("its own reducers hold the room", "The job's reducers hold the room that its maps need, so "+q.shortfall())
 	} else {
 		v.scope = q.app.queue

@@ -40,8 +40,29 @@ func unexplained(q *inquiry, all []judged) *verdict {
 	if q.run == nil {
 		reason = "without the RM's log nothing here says why"
 	}
-	v.bind("", capitalize(q.shortfall())+", and "+reason)
+	v.bind("", capitalize(q.symptom(v))+", and "+reason)
 	return v
+}
+
+// symptom says no more of a wait than its evidence does.
+func (q *inquiry) symptom(v *verdict) string {
+	if told := q.told("grant_returned"); told != nil {
+		v.show(fmt.Sprintf("granted %s, which is not the size asked for", told.Fields["granted"]),
+			"rounding, a calculator that counts memory only, two sizes at one priority, or the AM's own test could each cause that")
+		return "the AM hands back the containers that it is granted"
+	}
+	if limit, given := q.told("queue_am_limit", "user_am_limit").amount("limit"); given && limit.mb == 0 {
+		v.show("the AM limit is 0 MB, and so is any percentage of it: the queue has no capacity, or its partition no nodes")
+	}
+	switch {
+	case q.told("no_progress") != nil:
+		return "the job stays at map 0%"
+	case q.told("slots_timed_out") != nil && len(q.notices) > 0:
+		return "Flink gave up waiting for slots"
+	case q.wait.Framework == "spark-driver":
+		return "no executor has joined the driver"
+	}
+	return q.shortfall()
 }
 
 func capitalize(text string) string {

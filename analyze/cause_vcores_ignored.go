@@ -6,8 +6,16 @@ import "fmt"
 // has one. It is a risk: the containers do come, but nodes are overloaded, and an AM that checks
 // what it is given hands them back.
 func vcoresIgnored(q *inquiry, v *verdict) {
-	if q.wait.Kind != kindVCores || q.vcores {
+	returned := q.told("grant_returned")
+	granted, _ := returned.amount("granted")
+	handedBack := granted.vcores == 1 && returned.size().vcores > 1
+	if q.wait.Kind != kindVCores && !handedBack || q.vcores {
 		return
+	}
+	if handedBack {
+		q.asked = returned.size()
+		v.cite(returned.cited())
+		v.show("the AM hands back each container that it is granted")
 	}
 	v.standing = true
 	v.cite(citation{ref: q.wait.Ref}, q.scheduler.source)

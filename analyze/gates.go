@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"maps"
 	"slices"
 
 	"yarnscope/internal/model"
@@ -12,46 +13,48 @@ const causeUnexplained = "unexplained"
 type gate struct {
 	cause string
 	judge func(*inquiry, *verdict)
-	// handles lists the kinds of study other than waits, and the reasons for refusal, that it explains.
-	handles []string
+	// starves and warns list what it explains besides waits, as starvation and as a risk:
+	// other kinds of study, and the reasons of diagnostics.
+	starves, warns []string
 	// onNodes marks the gates that are alternative accounts of one shortage, of room on the nodes.
 	onNodes bool
 }
 
 // gates are in the order in which an ask meets them.
 var gates = []gate{
-	{cause: "am-not-registering", judge: amNotRegistering, handles: []string{kindRegistration, "scheduler_unreachable"}},
-	{cause: "no-usable-nodes", judge: noUsableNodes, handles: []string{kindLogEnd}},
-	{cause: "max-allocation", judge: maxAllocation, handles: []string{kindReply, "above_maximum"}},
-	{cause: "vcores-ignored", judge: vcoresIgnored, handles: []string{kindVCores}},
-	{cause: "mixed-size-priority", judge: mixedSizePriority, handles: []string{kindClash}},
-	{cause: "partition-mismatch", judge: partitionMismatch, handles: []string{"label_refused"}},
+	{cause: "am-not-registering", judge: amNotRegistering, starves: []string{kindRegistration, "scheduler_unreachable"}},
+	{cause: "no-usable-nodes", judge: noUsableNodes, warns: []string{kindLogEnd, "disks_bad", "node_unhealthy"}},
+	{cause: "max-allocation", judge: maxAllocation, starves: []string{"above_maximum"}, warns: []string{kindReply}},
+	{cause: "vcores-ignored", judge: vcoresIgnored, warns: []string{kindVCores}},
+	{cause: "mixed-size-priority", judge: mixedSizePriority, warns: []string{kindClash}},
+	{cause: "partition-mismatch", judge: partitionMismatch, starves: []string{"label_refused"}},
 	{cause: "self-deadlock", judge: selfDeadlock},
-	{cause: "max-running-apps", judge: maxRunningApps, handles: []string{"too_many_apps"}},
+	{cause: "max-running-apps", judge: maxRunningApps, starves: []string{"too_many_apps"}},
 	{cause: "am-limit", judge: amLimit},
-	{cause: "queue-max", judge: queueMax, handles: []string{"queue_zero"}},
+	{cause: "queue-max", judge: queueMax, starves: []string{"queue_zero"}},
 	{cause: "user-limit", judge: userLimit},
-	{cause: "preemption-churn", judge: preemptionChurn, handles: []string{kindChurn}},
-	{cause: "placement-constraint", judge: placementConstraint, handles: []string{"all_blacklisted"}, onNodes: true},
+	{cause: "preemption-churn", judge: preemptionChurn, starves: []string{kindChurn}},
+	{cause: "placement-constraint", judge: placementConstraint, starves: []string{"all_blacklisted"}, onNodes: true},
 	{cause: "reservation-blocking", judge: reservationBlocking, onNodes: true},
 	{cause: "preemption-inactive", judge: preemptionInactive, onNodes: true},
 	{cause: "node-fragmentation", judge: nodeFragmentation, onNodes: true},
 	{cause: "cluster-full", judge: clusterFull, onNodes: true},
 }
 
-// Causes lists the causes that findings can have, in the order in which the scheduler meets them.
+// Causes lists the causes that findings can have, in the order in which the scheduler meets them, then the look-alikes.
 func Causes() []string {
 	var causes []string
 	for _, g := range gates {
 		causes = append(causes, g.cause)
 	}
-	return append(causes, causeUnexplained)
+	return append(causes, causeUnexplained, launchFailure, containerKilled, submissionRejected, rmUnreachable)
 }
 
+// refusalReasons lists the diagnostics that are studied in their own right.
 func refusalReasons() []string {
-	var reasons []string
+	reasons := slices.AppendSeq(slices.Clone(symptoms), maps.Keys(lookalikes))
 	for _, g := range gates {
-		reasons = append(reasons, g.handles...) // the kinds of study among them match no diagnostic
+		reasons = slices.Concat(reasons, g.starves, g.warns) // the kinds of study among them match no diagnostic
 	}
 	return reasons
 }
@@ -62,6 +65,7 @@ type answer struct {
 	kind, cause string
 	queue, user string
 	runStart    int64
+	vagueness   int // of a look-alike
 	ruledOut    []model.Reason
 	alsoBinding []model.Reason
 }
@@ -83,16 +87,24 @@ func explain(q *inquiry) *answer {
 	if q.run != nil {
 		a.runStart = q.run.Started
 	}
-	if q.wait.Kind == kindAM || q.wait.Kind == kindContainers {
-		return explainWait(q, a)
-	}
 	topic := q.wait.Kind
 	if topic == kindRefusal {
 		topic = q.notices[0].State
-	} else if topic != kindRegistration && topic != kindChurn {
+	}
+	if l, found := lookalikes[topic]; found {
+		return l.answer(q, a)
+	}
+	if slices.Contains(symptoms, topic) {
+		return explainWait(q.asWait(), a)
+	}
+	if q.wait.isDemand() {
+		return explainWait(q, a)
+	}
+	g := &gates[slices.IndexFunc(gates, func(g gate) bool { return slices.Contains(g.starves, topic) || slices.Contains(g.warns, topic) })]
+	if slices.Contains(g.warns, topic) {
 		a.kind = model.KindRisk
 	}
-	j := q.judge(&gates[slices.IndexFunc(gates, func(g gate) bool { return slices.Contains(g.handles, topic) })])
+	j := q.judge(g)
 	if j.status != binds {
 		return nil
 	}
@@ -102,7 +114,13 @@ func explain(q *inquiry) *answer {
 	return a
 }
 
+// isDemand reports whether the wait is for a container, rather than a moment that is studied like one.
+func (w *wait) isDemand() bool { return w.Kind == kindAM || w.Kind == kindContainers }
+
 func explainWait(q *inquiry, a *answer) *answer {
+	if q.wait.Outcome != outcomeOpen && q.toldPlaced() != nil {
+		return nil // the AM had its container, and was slow to start
+	}
 	all, first := walk(q)
 	if first < 0 && q.guessAMSize() {
 		if again, bound := walk(q); bound >= 0 {

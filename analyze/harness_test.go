@@ -70,7 +70,7 @@ func checkEvidence(t *testing.T, f model.Finding) {
 		if strings.HasSuffix(e.Source, ".xml") {
 			_, quoted, _ = strings.Cut(quoted, " = ")
 		}
-		if !strings.Contains(line, quoted) {
+		if !strings.Contains(line, quoted) && !strings.HasPrefix(quoted, line) { // a message may run on over lines
 			t.Errorf("%s:%d is %q, not %q", e.Source, e.Line, line, e.Text)
 		}
 	}

@@ -22,12 +22,12 @@ type incident struct {
 
 // gather groups studies into incidents. A gap shorter than the least wait worth reporting does not divide one.
 func gather(studies []*study, gap time.Duration) []*incident {
+	studies = crossRead(studies, gap)
 	slices.SortStableFunc(studies, func(a, b *study) int { return cmp.Compare(a.wait.Since, b.wait.Since) })
-	starved, explained := map[[2]string]bool{}, map[string]bool{}
+	starved := map[[2]string]bool{}
 	for _, s := range studies {
 		if s.best.kind == model.KindStarved {
 			starved[[2]string{s.best.cause, s.wait.Subject}] = true
-			explained[s.wait.Subject] = explained[s.wait.Subject] || s.best.cause != causeUnexplained
 			starved[[2]string{s.best.cause, s.best.scope + itoa(s.best.runStart)}] = true
 		}
 	}
@@ -37,9 +37,6 @@ func gather(studies []*study, gap time.Duration) []*incident {
 		a, w := s.best, s.wait
 		if a.kind == model.KindRisk && (starved[[2]string{a.cause, w.Subject}] || starved[[2]string{a.cause, a.scope + itoa(a.runStart)}]) {
 			continue // it has already come true
-		}
-		if a.cause == causeUnexplained && !w.InRMLog && explained[w.Subject] {
-			continue // a fragment that shows one cause is cut off with its other asks open too
 		}
 		key := fmt.Sprintln(a.kind, a.cause, a.scope, a.runStart)
 		current := latest[key]

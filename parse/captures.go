@@ -15,6 +15,9 @@ import (
 // settings, is under 2 KiB. Patterns see the whole line.
 const maxTextBytes = 4096
 
+// stampForm is how YARN writes a time in diagnostics and on its pages.
+const stampForm = "Mon Jan 02 15:04:05 -0700 2006"
+
 // fill turns a pattern's captures into an event's fields.
 func fill(event *model.Event, p *pattern, captures map[string]string, message string) error {
 	event.Type, event.Origin, event.Framework = p.Type, p.origin, p.framework
@@ -26,6 +29,9 @@ func fill(event *model.Event, p *pattern, captures map[string]string, message st
 	maps.Copy(captures, p.Set)
 	if sequence, ok := captures["sequence"]; ok { // DistributedShell spells its id out
 		captures["application"] = fmt.Sprintf("appattempt_%s_%04s_%s", captures["cluster_timestamp"], sequence, captures["attempt"])
+	}
+	if elapsed, ok := captures["elapsed"]; ok {
+		age(event, captures["started"], elapsed)
 	}
 	var failed string // of several, the same one is reported whatever order the map is walked in
 	var failure error
@@ -77,13 +83,15 @@ func assign(event *model.Event, name, value string) error {
 	case "parts_mb":
 		event.Size.MemoryMB, err = sumOfNumbers(value)
 	case "size":
-		event.Size, err = model.ParseAmount(value)
+		event.Size, err = amount(event, name, value)
 	case "used":
-		event.Used, err = model.ParseAmount(value)
+		event.Used, err = amount(event, name, value)
 	case "free":
-		event.Free, err = model.ParseAmount(value)
+		event.Free, err = amount(event, name, value)
+	case "other":
+		_, err = amount(event, "size", value)
 	case "stamp":
-		if at, err := time.Parse("Mon Jan 02 15:04:05 -0700 2006", value); err == nil && event.Time.IsZero() && at.Year() > 1970 {
+		if at, err := time.Parse(stampForm, value); err == nil && event.Time.IsZero() && at.Year() > 1970 {
 			event.Time = at
 		}
 	case "settings":
@@ -101,12 +109,33 @@ func assign(event *model.Event, name, value string) error {
 }
 
 var (
-	queueSetting = regexp.MustCompile(`(?m)(?:^|, )(\w+) ?= ?(<[^<>]*>|[^\s,]+)`)
+	queueSetting = regexp.MustCompile(`(?m)(?:^ *|, )(\w+) ?= ?(<[^<>]*>|[^\s,]+)`)
 	// passing are the figures in a queue's dump that are not settings.
 	passing        = map[string]bool{"usedCapacity": true, "absoluteUsedCapacity": true, "numContainers": true, "acls": true}
 	summaryEscapes = strings.NewReplacer(`\\`, `\`, `\,`, `,`, `\=`, `=`, `\n`, "\n", `\r`, "\r")
+	elapsedPart    = regexp.MustCompile(`(\d{1,6})(hrs|mins|sec)`)
 	digits         = regexp.MustCompile(`\d+`)
 )
+
+// amount reads a resource. Types other than memory and vcores go into the field NAME_other.
+func amount(event *model.Event, name, text string) (model.Amount, error) {
+	if other := model.OtherResources(text); len(other) > 0 {
+		setField(event, name+"_other", other.String())
+	}
+	return model.ParseAmount(text)
+}
+
+// age makes an event of the RM's application page happen when the page was shown, with the seconds since the start as its count.
+func age(event *model.Event, started, elapsed string) {
+	units := map[string]int64{"hrs": 3600, "mins": 60, "sec": 1}
+	for _, part := range elapsedPart.FindAllStringSubmatch(elapsed, -1) {
+		n, _ := strconv.ParseInt(part[1], 10, 64) // at most six digits
+		event.Count += n * units[part[2]]
+	}
+	if at, err := time.Parse(stampForm, singleSpaced(started)); err == nil && at.Year() > 1970 {
+		event.Time = at.Add(time.Duration(event.Count) * time.Second)
+	}
+}
 
 func setField(event *model.Event, name, value string) {
 	if event.Fields == nil {

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -10,12 +11,15 @@ import (
 // maxHeaderBytes is far more than any prefix needs, and spares the layouts a 40 KB class path.
 const maxHeaderBytes = 512
 
-// A header is the prefix of a record's first line.
+// maxEnvelopes allows for a container's log, collected by journald and quoted in a mail.
+const maxEnvelopes = 4
+
+// A header is what stands before a line's message. Only a record's first line has a timestamp or logger.
 type header struct {
-	length    int
 	timestamp string
 	logger    string
-	decoded   string // the message, where the line is JSON
+	collected string // the time on an envelope
+	message   string // the rest of the line
 }
 
 // StartsRecord reports whether a line begins a record, rather than continuing the one before it.
@@ -27,33 +31,45 @@ func (p *Parser) StartsRecord(line []byte) bool {
 // IsLog reports whether a file's first lines hold a record or a known message.
 func (p *Parser) IsLog(head []byte) bool {
 	for line := range strings.Lines(string(head)) {
-		if _, ok := p.header(line); ok {
-			return true
-		}
-		if found, _ := p.match("", trimEOL(line), line); found != nil {
+		h, ok := p.header(line)
+		if found, _ := p.match("", h.message, h.message); ok || found != nil {
 			return true
 		}
 	}
 	return false
 }
 
+// header takes a line apart, and reports whether it starts a record.
 func (p *Parser) header(line string) (header, bool) {
 	// A log that was truncated under its writer resumes after a hole of NULs.
-	text := strings.TrimLeft(trimEOL(line), "\x00\ufeff")
-	skipped := len(trimEOL(line)) - len(text)
+	text, collected := strings.TrimLeft(trimEOL(line), "\x00\ufeff"), ""
+	for depth := 0; ; depth++ {
+		text = withoutColour(text)
+		h, starts := p.layout(text)
+		h.collected = collected
+		if h.logger != "" || depth == maxEnvelopes {
+			return h, starts
+		}
+		inner, at, wrapped := unwrap(text)
+		if !wrapped {
+			return h, starts
+		}
+		text, collected = inner, cmp.Or(at, collected)
+	}
+}
+
+func (p *Parser) layout(text string) (header, bool) {
 	if strings.HasPrefix(text, `{"`) {
 		return sparkJSON(text)
 	}
-	if text == "" || text[0] == '\t' {
-		return header{}, false
-	}
-	text = text[:min(len(text), maxHeaderBytes)]
-	for _, l := range p.layouts {
-		if captures, ok := p.capture(l.expression, text); ok {
-			return header{length: skipped + len(captures["matched"]), timestamp: captures["time"], logger: captures["logger"]}, true
+	if text != "" && text[0] != '\t' {
+		for _, l := range p.layouts {
+			if captures, ok := p.capture(l.expression, text[:min(len(text), maxHeaderBytes)]); ok {
+				return header{timestamp: captures["time"], logger: captures["logger"], message: text[len(captures["matched"]):]}, true
+			}
 		}
 	}
-	return header{}, false
+	return header{message: text}, false
 }
 
 // sparkJSON reads a line of Spark 4's structured logging.
@@ -63,10 +79,10 @@ func sparkJSON(line string) (header, bool) {
 		Exception              struct{ Msg string }
 	}
 	if json.Unmarshal([]byte(line), &entry) != nil || entry.Level == "" || entry.Msg == "" {
-		return header{}, false
+		return header{message: line}, false
 	}
 	message := strings.TrimSpace(entry.Msg + " " + entry.Exception.Msg)
-	return header{timestamp: entry.TS, logger: entry.Logger, decoded: strings.ReplaceAll(message, "\n", " ")}, true
+	return header{timestamp: entry.TS, logger: entry.Logger, message: strings.ReplaceAll(message, "\n", " ")}, true
 }
 
 // parseTime reads a TIMESTAMP. zone applies unless the text carries its own.

@@ -1,12 +1,16 @@
 package parse
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
 	"yarnscope/internal/model"
 )
+
+var rmLogger = regexp.MustCompile(`(?:^|\.)(?:resourcemanager|rmapp|attempt|amlauncher|capacity|fair)\.`)
 
 // A logChunk is one chunk of a log being parsed.
 type logChunk struct {
@@ -17,95 +21,150 @@ type logChunk struct {
 
 	application string // whose log this is, if its path says
 	attempt     uint32
+
+	current           record
+	lastTimed         record
+	lastTimedHasEvent bool
 }
 
 // A record is a line with a prefix, and the lines without one that follow it.
 type record struct {
-	header
-	start, end int // in the chunk
+	logger     string
+	prefixed   bool // false for lines that precede every prefix
+	start, end int  // in the chunk
 	line       int64
 	time       time.Time
+	lines      []line
+}
+
+// A line is one line of a record as it was logged, though it may since have been put inside another.
+type line struct {
+	at     int // in the chunk
+	number int64
+	width  int    // with its prefix
+	text   string // without
+
+	pattern  *pattern // nil if none fits
+	captures map[string]string
 }
 
 func (p *Parser) parseLog(chunk *model.Chunk, zone *time.Location) model.Batch {
-	log := logChunk{Parser: p, batch: model.Batch{Chunk: chunk}, text: string(chunk.Data), zone: zone}
-	log.application, log.attempt = ownerOf(chunk)
-	log.read()
-	return log.batch
+	c := logChunk{Parser: p, batch: model.Batch{Chunk: chunk}, text: string(chunk.Data), zone: zone}
+	c.application, c.attempt = ownerOf(chunk)
+	c.current.line = chunk.Line
+	at, number := 0, chunk.Line
+	for raw := range strings.Lines(c.text) {
+		c.readLine(raw, at, number)
+		at, number = at+len(raw), number+1
+	}
+	c.finishRecord(at)
+	c.markClock()
+	return c.batch
 }
 
-func (c *logChunk) read() {
-	var current, lastTimed record
-	lastTimedHasEvent := false
-	// How far a log's time runs matters, whatever its records say. So the last record before each
-	// start of the RM, and of each chunk, is kept at least as a clock.
-	markClock := func() {
-		if !lastTimed.time.IsZero() && !lastTimedHasEvent {
-			clock := c.locate(&lastTimed, lastTimed.start, lastTimed.line)
-			clock.Type, clock.Origin = model.TypeClock, model.OriginMarker
-			c.batch.Events = append(c.batch.Events, clock)
-		}
+func (c *logChunk) readLine(raw string, at int, number int64) {
+	h, starts := c.header(raw)
+	width := len(trimEOL(raw))
+	first, more, several := strings.Cut(restore(h.message, h.logger != ""), "\n")
+	c.add(h, starts, line{at: at, number: number, width: width, text: first})
+	if !several {
+		return
 	}
-	finish := func(end int) {
-		if current.end = end; current.end == current.start {
-			return
-		}
-		c.batch.Records++
-		before := len(c.batch.Events)
-		c.parseRecord(&current)
-		found := c.batch.Events[before:]
-		if len(found) > 0 && found[0].Type == "rm_start" {
-			markClock()
-		}
-		if !current.time.IsZero() {
-			lastTimed, lastTimedHasEvent = current, len(found) > 0
-		}
+	// Each line within it gets a place of its own, near where it stands.
+	c.current.lines[len(c.current.lines)-1].width = 0
+	within := len(first) + 1
+	for text := range strings.SplitSeq(more, "\n") {
+		h, starts := c.header(text)
+		c.add(h, starts, line{at: at + min(within, width-1), number: number, text: h.message})
+		within += len(text) + 1
 	}
+}
 
-	number := c.batch.Chunk.Line
-	current.line = number
-	at := 0
-	for line := range strings.Lines(c.text) {
-		if h, ok := c.header(line); ok {
-			finish(at)
-			current = record{header: h, start: at, line: number}
-			if h.timestamp != "" {
-				var err error
-				if current.time, err = parseTime(h.timestamp, c.zone); err != nil {
-					c.problem(number, err)
-				}
+func (c *logChunk) add(h header, starts bool, l line) {
+	if starts || h.collected != "" && !c.current.prefixed {
+		c.finishRecord(l.at)
+		c.current = record{logger: h.logger, prefixed: starts, start: l.at, line: l.number, lines: c.current.lines[:0]}
+		if stamp := cmp.Or(h.timestamp, h.collected); stamp != "" {
+			var err error
+			if c.current.time, err = parseTime(stamp, c.zone); err != nil {
+				c.problem(l.number, err)
 			}
 		}
-		at += len(line)
-		number++
 	}
-	finish(at)
-	markClock()
+	c.current.lines = append(c.current.lines, l)
+}
+
+func (c *logChunk) finishRecord(end int) {
+	r := &c.current
+	if r.end = end; len(r.lines) == 0 {
+		return
+	}
+	c.batch.Records++
+	before := len(c.batch.Events)
+	c.parseRecord(r)
+	found := c.batch.Events[before:]
+	if len(found) > 0 && found[0].Type == "rm_start" {
+		c.markClock()
+	}
+	if !r.time.IsZero() {
+		c.lastTimed, c.lastTimedHasEvent = *r, len(found) > 0
+	}
+}
+
+// markClock keeps the last record with a time. How far a log's time runs matters, whatever its
+// records say, so this is done before each start of the RM and at the end of each chunk.
+func (c *logChunk) markClock() {
+	if last := &c.lastTimed; !last.time.IsZero() && !c.lastTimedHasEvent {
+		clock := c.locate(last, last.start, last.line)
+		clock.Type, clock.Origin = model.TypeClock, model.OriginMarker
+		c.batch.Events = append(c.batch.Events, clock)
+	}
 }
 
 // parseRecord tries the patterns on each line of a record: what matters is often in a stack trace.
 func (c *logChunk) parseRecord(r *record) {
+	lines := r.lines
+	if dump := c.matchLines(r); !dump && len(lines) > 1 {
+		lines = c.rejoin(r.logger, lines)
+	}
 	first := len(c.batch.Events)
-	at, number := r.start, r.line
-	for line := range strings.Lines(c.text[r.start:r.end]) {
-		message, rest := trimEOL(line), c.text[at:r.end]
-		if at == r.start && r.decoded != "" {
-			message, rest = r.decoded, r.decoded
-		} else if at == r.start {
-			message, rest = message[min(r.length, len(message)):], rest[r.length:]
+	for _, l := range lines {
+		if l.pattern == nil {
+			continue
 		}
-		if p, captures := c.match(r.logger, message, rest); p != nil {
-			event := c.locate(r, at, number)
-			if err := fill(&event, p, captures, message); err != nil {
-				c.problem(number, err)
-			} else {
-				c.attribute(&event, c.batch.Events[first:])
-				c.batch.Events = append(c.batch.Events, event)
+		event := c.locate(r, l.at, l.number)
+		if err := fill(&event, l.pattern, l.captures, l.text); err != nil {
+			c.problem(l.number, err)
+			continue
+		}
+		c.attribute(&event, r.logger, c.batch.Events[first:])
+		c.batch.Events = append(c.batch.Events, event)
+	}
+}
+
+// matchLines gives each line its pattern. It reports whether the RM wrote the record on several lines by design.
+func (c *logChunk) matchLines(r *record) (dump bool) {
+	rest := r.lines[0].text
+	if len(r.lines) > 1 {
+		texts := make([]string, len(r.lines))
+		for i, l := range r.lines {
+			texts[i] = l.text
+		}
+		rest = strings.Join(texts, "\n")
+	}
+	for i := range r.lines {
+		l := &r.lines[i]
+		l.pattern, l.captures = c.match(r.logger, l.text, rest)
+		rest = rest[min(len(l.text)+1, len(rest)):]
+		// Text that was wrapped, indented and flattened again has runs of spaces.
+		if (i > 0 || r.logger == "") && strings.Contains(strings.TrimSpace(l.text), "  ") {
+			if p, captures := c.match(r.logger, singleSpaced(l.text), ""); len(captures) > len(l.captures) {
+				l.pattern, l.captures = p, captures
 			}
 		}
-		at += len(line)
-		number++
+		dump = dump || l.pattern != nil && l.pattern.Multiline && l.pattern.origin == model.OriginRM
 	}
+	return dump
 }
 
 // locate returns an event that is only placed: at a line of a record.
@@ -135,7 +194,7 @@ func (c *logChunk) locate(r *record, at int, line int64) model.Event {
 }
 
 // attribute gives an event the application that an earlier line of its record, or the log's path, names.
-func (c *logChunk) attribute(event *model.Event, earlier []model.Event) {
+func (c *logChunk) attribute(event *model.Event, logger string, earlier []model.Event) {
 	if len(earlier) > 0 && earlier[0].Origin == model.OriginRM && event.Origin != model.OriginRM {
 		// An exception that clients also print, here in the RM's own log.
 		event.Origin = model.OriginRM
@@ -145,6 +204,9 @@ func (c *logChunk) attribute(event *model.Event, earlier []model.Event) {
 		if earlier[0].Type == "ask_refused" && event.Name == "" {
 			event.Name = earlier[0].Name
 		}
+	}
+	if event.Type == "diagnostic" && event.Origin == model.OriginClient && rmLogger.MatchString(logger) {
+		event.Origin = model.OriginRM // it logs many of the messages that it sends to clients
 	}
 	if event.Origin != model.OriginRM && (event.Application == "" || event.Application == c.application && event.Attempt == 0) {
 		event.Application, event.Attempt = c.application, c.attempt

@@ -86,7 +86,7 @@ func TestLayouts(t *testing.T) {
 	p := newParser(t)
 	for _, l := range p.layouts {
 		h, ok := p.header(l.Example)
-		if !ok || l.Example[h.length:] != "message" || strings.Contains(l.Example, "Logger") && !strings.HasSuffix(h.logger, "Logger") {
+		if !ok || h.message != "message" || strings.Contains(l.Example, "Logger") && !strings.HasSuffix(h.logger, "Logger") {
 			t.Errorf("%s: got %+v", l.Name, h)
 		}
 	}

@@ -2,12 +2,14 @@ package model
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 // ParseAmount reads YARN's "<memory:2048, vCores:1>", or a bare number of MB.
-// Other resource types, and the two maxima that EMR adds, are passed over.
+// It passes over the two maxima that EMR adds, and leaves other resource types to OtherResources.
 func ParseAmount(text string) (Amount, error) {
 	var amount Amount
 	if !strings.HasPrefix(text, "<") {
@@ -35,4 +37,32 @@ func ParseAmount(text string) (Amount, error) {
 		*into = Some(number)
 	}
 	return amount, nil
+}
+
+// Others are amounts of resource types beyond memory and vcores, such as yarn.io/gpu, each in the unit that YARN printed.
+type Others map[string]int64
+
+// OtherResources reads those from "<memory:2048, vCores:1, yarn.io/gpu: 2>", or from what String wrote.
+func OtherResources(text string) (others Others) {
+	for part := range strings.SplitSeq(strings.Trim(text, "<>"), ",") {
+		name, value, _ := strings.Cut(part, ":")
+		if name = strings.TrimSpace(name); name == "memory" || name == "vCores" || strings.HasPrefix(name, "max ") {
+			continue
+		}
+		if number, _ := strconv.ParseInt(strings.Trim(value, " kKMGTPimunp"), 10, 64); number > 0 {
+			if others == nil {
+				others = Others{}
+			}
+			others[name] = number
+		}
+	}
+	return others
+}
+
+func (o Others) String() string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		parts = append(parts, fmt.Sprintf("%s: %d", name, o[name]))
+	}
+	return strings.Join(parts, ", ")
 }

@@ -22,8 +22,13 @@ ANY_REQUEST: '\{(?:AllocationRequestId: %{N:request_id}, )?Priority: %{N:priorit
 STAMPED: '(?:\[(?P<stamp>\w{3} \w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4})\] )?'
 NOT_ACTIVATED: '%{STAMPED}(?:Application is added to the scheduler and is not yet activated\.\s*)?'
 ACTIVATED: '%{STAMPED}(?:Application is Activated, waiting for resources to be assigned for AM\.\s*)?'
-AM_DETAILS: '(?:\s*Details : AM Partition = (?P<partition>[^;]*?) ?; AM Resource Request = %{RESOURCE:size}; Queue Resource Limit for AM = %{RESOURCE:limit}; User AM Resource Limit of the queue = %{RESOURCE:user_limit}; Queue AM Resource Usage = %{RESOURCE:used})?'
-QUEUE_DETAILS: "(?:.*?Details : AM Partition = (?P<partition>[^;]*?) ?; Partition Resource = %{RESOURCE:cluster} ; Queue's Absolute capacity = %{TOKEN:capacity} % ; Queue's Absolute used capacity = %{TOKEN:used_capacity} % ; Queue's Absolute max capacity = %{TOKEN:max_capacity} %)?"
+# Pastes are often cut short, so each detail is read as far as it goes.
+AM_DETAILS: '(?:\s*Details ?: AM Partition = (?P<partition>[^;]*?) ?;(?: AM Resource Request = %{RESOURCE:size}(?: ?; Queue Resource Limit for AM = %{RESOURCE:limit}(?: ?; User AM Resource Limit of the queue = %{RESOURCE:user_limit}(?: ?; Queue AM Resource Usage = %{RESOURCE:used})?)?)?)?)?'
+LAST_NODE: '(?:\.?\s*Last Node which was processed for the application : %{TOKEN:last_node} \( Partition : [^,]*, Total resource : %{RESOURCE:node_size}, Available resource : %{RESOURCE:node_free})?'
+QUEUE_DETAILS: "%{LAST_NODE}(?:.*?Details ?: AM Partition = (?P<partition>[^;]*?) ?; Partition Resource = %{RESOURCE:cluster}(?: ?; Queue's Absolute capacity = %{TOKEN:capacity} ?% ?; Queue's Absolute used capacity = %{TOKEN:used_capacity} ?% ?; Queue's Absolute max capacity = %{TOKEN:max_capacity} ?%)?)?"
+APP_STATE: 'NEW|NEW_SAVING|SUBMITTED|ACCEPTED|RUNNING|FINISHED|FAILED|KILLED'
+# The ports on which an RM serves clients: Hadoop's default, and HDP's.
+CLIENT_PORT: '8032|8050'
 
 TIMESTAMP: '\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d(?:[,.]\d+)?(?:Z|[+-]\d\d:?\d\d)?|\d\d/\d\d/\d\d \d\d:\d\d:\d\d(?:[,.]\d+)?'
 LEVEL: 'INFO|WARN|ERROR|DEBUG|FATAL|TRACE'

@@ -4,12 +4,16 @@ INSERT INTO wait_log (cluster, subject, kind, ask, period, pass, application_id,
 WITH
 signs AS
 (
-    SELECT *, countIf(NOT waiting) OVER (PARTITION BY subject ORDER BY ifNull(toUnixTimestamp64Milli(time), 0), source_id, offset
+    -- A state with no time that ends a wait is taken to be the last word.
+    SELECT *, countIf(NOT waiting) OVER (PARTITION BY subject ORDER BY time IS NULL AND NOT waiting, ifNull(toUnixTimestamp64Milli(time), 0), source_id, offset
                                          ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS stretch
     FROM
     (
         SELECT *, (type = 'app_report' AND state IN ('NEW', 'NEW_SAVING', 'SUBMITTED', 'ACCEPTED'))
-                  OR (type = 'diagnostic' AND fields['waiting'] != '') AS waiting
+                  OR (type = 'diagnostic' AND fields['waiting'] != '') OR (type = 'cluster_size' AND count = 0) AS waiting,
+               -- The RM's page says how long ago the application started.
+               maxIf(time, type = 'app_age') OVER (PARTITION BY subject) AS shown_at,
+               minIf(time - toIntervalSecond(count), type = 'app_age') OVER (PARTITION BY subject) AS started_at
         FROM _application_records
         WHERE cluster = {cluster:String}
           AND application_id NOT IN (SELECT application_id FROM _records WHERE cluster = {cluster:String} AND type = 'app_state')
@@ -19,8 +23,8 @@ signs AS
 stretches AS
 (
     SELECT subject, stretch, any(application_id) AS application, max(toString(framework)) AS client,
-           minIf(time, waiting) AS since, max(time) AS last_at,
            countIf(NOT waiting) = 0 AS open,
+           least(minIf(time, waiting), if(open AND stretch = 0, any(started_at), NULL)) AS since, max(time) AS last_at,
            countIf(type = 'app_report' AND state IN ('FAILED', 'KILLED')) > 0 AS given_up,
            argMinIf(ref, (ifNull(toUnixTimestamp64Milli(time), 0), offset), waiting) AS first_ref
     FROM signs

@@ -54,3 +54,13 @@ patterns:
   - type: blacklist
     match: 'Ignore blacklisting set to (?P<state>true|false)'
     example: 'Ignore blacklisting set to true. Known: 3, Blacklisted: 1, 33%'
+  # RMContainerAllocator, INFO, all. It is logged only while maps are outstanding and none fits.
+  - type: diagnostic
+    match: 'Going to preempt %{N:count}(?: due to lack of space for maps|\s*$)'
+    set: {state: maps_blocked, name: map}
+    example: 'Going to preempt 1 due to lack of space for maps'
+  # RMContainerAllocator, all; the job history repeats it.
+  - type: diagnostic
+    match: 'Reducer preempted to make room for pending map attempts'
+    set: {state: reducer_preempted, name: map}
+    example: 'Reducer preempted to make room for pending map attempts'

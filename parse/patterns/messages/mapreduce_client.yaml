@@ -21,3 +21,23 @@ patterns:
   - type: app_report
     match: 'Job %{JOB:application} failed with state %{STATE:state}'
     example: 'Job job_1700000000000_0007 failed with state KILLED due to: Application killed by user.'
+  # Job, INFO, all. The AM runs; whether its maps do is not said.
+  - type: diagnostic
+    match: 'map 0% reduce 0%'
+    set: {state: no_progress, name: map}
+    example: ' map 0% reduce 0%'
+  # Job, INFO, all.
+  - type: app_report
+    match: 'map \d+% reduce \d+%'
+    set: {state: RUNNING}
+    example: ' map 7% reduce 0%'
+  # Hive's client, all.
+  - type: app_report
+    match: 'Starting Job = %{JOB:application}, Tracking URL'
+    set: {state: ACCEPTED}
+    example: 'Starting Job = job_1700000000000_0007, Tracking URL = http://rm.example.org:8088/proxy/application_1700000000000_0007/'
+  # Hive's client, all.
+  - type: app_report
+    match: 'Hadoop job information for \S+ number of mappers'
+    set: {state: RUNNING}
+    example: 'Hadoop job information for Stage-1: number of mappers: 1; number of reducers: 1'

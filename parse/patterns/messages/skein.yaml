@@ -29,3 +29,8 @@ patterns:
   - type: am_end
     match: 'Unregistering application with status %{STATE:state}'
     example: 'Unregistering application with status SUCCEEDED'
+  # The same, WARN, from 0.7.
+  - type: diagnostic
+    match: '%{CONTAINER:application} with %{RESOURCE:granted}, priority \d+ doesn''t meet requested resource requirements %{RESOURCE:size}'
+    set: {state: grant_returned}
+    example: 'container_1700000000000_0007_01_000002 with <memory:1024, vCores:1>, priority 1 doesn''t meet requested resource requirements <memory:1024, vCores:2>, releasing'

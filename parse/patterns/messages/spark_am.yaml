@@ -8,7 +8,7 @@ patterns:
     example: 'ApplicationAttemptId: appattempt_1700000000000_0007_000001'
   # YarnAllocator, INFO, all. An increment.
   - type: ask
-    match: 'Will request %{N:count} executor container.*?, each with %{N:vcores} core\S* and %{N:memory_mb} MB memory(?: \(?including %{N:overhead_mb} MB)?'
+    match: 'Will request %{N:count} executor container.*?, each with %{N:vcores} core\S* and %{N:memory_mb} MB memory(?: \(?including %{N:overhead_mb} MB)?(?:.*? with custom resources: %{RESOURCE:other})?'
     set: {name: executor}
     example: 'Will request 4 executor container(s), each with 2 core(s) and 4480 MB memory (including 384 MB of overhead)'
   # YarnAllocator, INFO, EMR's 2.4.

@@ -19,3 +19,8 @@ patterns:
     match: 'Required (?P<name>executor|AM) memory (?P<parts_mb>\(.*?) is above the max threshold \(%{N:limit_mb} MB\)'
     set: {state: above_maximum}
     example: 'Required executor memory (8192), overhead (819 MB), and PySpark memory (0 MB) is above the max threshold (8192 MB) of this cluster!'
+  # YarnClientSchedulerBackend, INFO, all.
+  - type: app_report
+    match: 'Application %{APP:application} has started running'
+    set: {state: RUNNING}
+    example: 'Application application_1700000000000_0007 has started running.'

@@ -14,3 +14,8 @@ patterns:
     set: {name: executor, count: 1}
     logger: [Yarn]
     example: 'Registered executor NettyRpcEndpointRef(spark-client://Executor) (192.0.2.7:40112) with ID 1'
+  # TaskSetManager, INFO, all. A stage's first task shows that an executor has come.
+  - type: ask_pending
+    match: 'Starting task 0\.0 in stage'
+    set: {name: executor, count: 0}
+    example: 'Starting task 0.0 in stage 0.0 (TID 0, n1.example.org, executor 1, partition 0, PROCESS_LOCAL, 7870 bytes)'

@@ -83,7 +83,7 @@ patterns:
     example: 'Invalid resource request, requested virtual cores < 0, or requested virtual cores > max configured, requestedVirtualCores=8, maxVirtualCores=4'
   # InvalidResourceRequestException, from 3.1.
   - type: diagnostic
-    match: 'Requested resource=%{RESOURCE:size}, maximum allowed allocation=%{RESOURCE:limit}(?:.*?configured maximum allocation=%{RESOURCE:configured})?'
+    match: '(?:Requested resource type=\[%{DATA:resource_type}\].*?)?Requested resource=%{RESOURCE:size}, maximum allowed allocation=%{RESOURCE:limit}(?:.*?configured maximum allocation=%{RESOURCE:configured})?'
     set: {state: above_maximum}
     example: 'Invalid resource request! Cannot allocate containers as requested resource is greater than maximum allowed allocation. Requested resource type=[memory-mb], Requested resource=<memory:8192, vCores:4>, maximum allowed allocation=<memory:2048, vCores:1>, please note that maximum allowed allocation is calculated by scheduler based on maximum resource of registered NodeManagers, which might be less than configured maximum allocation=<memory:8192, vCores:4>'
   # InvalidResourceRequestException, from 2.6.
@@ -100,22 +100,6 @@ patterns:
   - type: app_named
     match: 'Submitted application %{APP:application}'
     example: 'Submitted application application_1700000000000_0007'
-  # yarn application -status.
-  - type: app_named
-    match: 'Application-Id : %{APP:application}'
-    example: "\tApplication-Id : application_1700000000000_0007"
-  # yarn application -status.
-  - type: app_report
-    match: '^\s*State : %{STATE:state}\s*$'
-    example: "\tState : ACCEPTED"
-  # yarn application -status, spark-submit's report and MapReduce's AM.
-  - type: app_named
-    match: '^\s*[Qq]ueue ?: %{TOKEN:queue}\s*$'
-    example: "\t queue: etl"
-  # yarn application -status and spark-submit's report.
-  - type: app_named
-    match: '^\s*[Uu]ser ?: %{TOKEN:user}\s*$'
-    example: "\t user: ana"
   # Spark's Client, INFO, all.
   - type: app_report
     match: 'Application report for %{APP:application} \(state: %{STATE:state}\)'
@@ -126,7 +110,7 @@ patterns:
     example: 'Got application report from ASM for, appId=7, clientToAMToken=null, appDiagnostics=, appMasterHost=N/A, appQueue=etl, appMasterRpcPort=-1, appStartTime=1700000000000, yarnAppState=ACCEPTED, appUser=ana'
   # AccessControlException from CapacityScheduler, all. It is not about permissions.
   - type: diagnostic
-    match: 'Queue %{TOKEN:queue} already has %{N:count} applications(?: from user %{TOKEN:user})?,? cannot accept submission of application:\s+%{APP:application}'
+    match: 'Queue %{TOKEN:queue} already has %{N:count} applications(?: from user %{TOKEN:user})?,? cannot accept submission of application(?::\s+%{APP:application})?'
     set: {state: too_many_apps}
     example: 'Queue root.etl already has 500 applications, cannot accept submission of application: application_1700000000000_0007'
   # InvalidResourceRequestException, from 2.6. A label may go only with an ask for any node.
@@ -139,3 +123,8 @@ patterns:
     match: 'Retrying connect to server: %{TOKEN:address}:8030\b'
     set: {state: scheduler_unreachable}
     example: 'Retrying connect to server: 0.0.0.0/0.0.0.0:8030. Already tried 0 time(s)'
+  # ConnectException, all.
+  - type: diagnostic
+    match: ' to %{TOKEN:address}:8030 failed on (?:connection|socket timeout) exception'
+    set: {state: scheduler_unreachable}
+    example: 'Call From n1.example.org/192.0.2.7 to 0.0.0.0:8030 failed on connection exception: java.net.ConnectException'
