@@ -44,12 +44,20 @@ func Run(ctx context.Context, store Querier, options Options) (model.Report, err
 	}
 	studies = slices.DeleteFunc(studies, func(s *study) bool { return !s.conclude() || !options.selectsQueue(s.best.queue) })
 	incidents := gather(studies, options.MinWait)
-	lines, err := db.evidence(ctx, incidents)
+	risks, err := db.risksBeside(ctx, survey, studies, options)
+	if err != nil {
+		return model.Report{}, err
+	}
+	lines, err := db.evidence(ctx, slices.Concat(incidents, asIncidents(risks)))
 	if err != nil {
 		return model.Report{}, err
 	}
 
 	report := survey.report(options.MinWait)
+	report.Risks = riskFindings(risks, options.Cluster, lines)
+	if report.Names, err = db.names(ctx, survey.files); err != nil {
+		return model.Report{}, err
+	}
 	report.Examined.Filtered = options != Options{Cluster: options.Cluster, MinWait: options.MinWait}
 	for _, incident := range incidents {
 		finding := incident.finding(options.Cluster, lines)

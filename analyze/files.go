@@ -37,9 +37,8 @@ type files struct {
 	given map[string]bool // by the name of the file that a setting belongs in
 }
 
-// at picks each path's version: the last written by then, else the last of unknown age, else the first there is.
-// Where paths disagree, the one read later wins.
-func (h fileHistory) at(moment int64) files {
+// inForce picks each path's version: the last written by then, else the last of unknown age, else the first there is.
+func (h fileHistory) inForce(moment int64) (sources map[uint64]bool) {
 	chosen := map[string]*settingRow{}
 	rank := func(marker *settingRow) int64 {
 		if marker.At > moment {
@@ -52,10 +51,16 @@ func (h fileHistory) at(moment int64) files {
 			chosen[row.Path] = row
 		}
 	}
-	inForce := map[uint64]bool{}
+	sources = map[uint64]bool{}
 	for _, marker := range chosen {
-		inForce[marker.Ref[0]] = true
+		sources[marker.Ref[0]] = true
 	}
+	return sources
+}
+
+// at is the configuration at a moment. Where paths disagree, the one read later wins.
+func (h fileHistory) at(moment int64) files {
+	inForce := h.inForce(moment)
 	f := files{byKey: map[string]*settingRow{}, given: map[string]bool{}}
 	for i := range h {
 		if row := &h[i]; !row.Marker && inForce[row.Ref[0]] {
@@ -70,6 +75,11 @@ func (row *settingRow) id() string {
 		return row.Queue + "/" + row.Key
 	}
 	return row.Key
+}
+
+// setting is the row's own value, whether or not it is the one that counts.
+func (row *settingRow) setting() value {
+	return value{key: row.id(), text: row.Value, file: row.File, source: citation{ref: row.Ref}}
 }
 
 // conflicts reports the files, of those now in force, that set one key to different values.

@@ -18,11 +18,8 @@ type Request struct {
 // explain a wait, and the cause that would hold the rest. That is empty if all are granted.
 func Predict(ctx context.Context, store Querier, request Request) (granted int64, limit string, err error) {
 	db := database{store: store, cluster: request.Cluster}
-	known := new(survey)
-	if err := db.ask(ctx, &known.runs, "*", "runs", nil); err != nil {
-		return 0, "", err
-	}
-	if err := db.ask(ctx, &known.files, settingColumns, "settings", nil); err != nil {
+	known, err := db.setUp(ctx)
+	if err != nil {
 		return 0, "", err
 	}
 	moment := request.At.UnixMilli()
@@ -38,12 +35,22 @@ func Predict(ctx context.Context, store Querier, request Request) (granted int64
 	if q.byID[request.Application] == nil {
 		return 0, "", fmt.Errorf("the RM's log does not show %s running at %s", request.Application, request.At.UTC().Format(time.RFC3339))
 	}
-	granted = request.Containers
+	granted, tightest := q.admitted()
+	if tightest.gate != nil {
+		limit = tightest.cause
+	}
+	return granted, limit, nil
+}
+
+// admitted returns how many of the pending containers pass every gate, and the gate with the least
+// room. That is the zero value if all do.
+func (q *inquiry) admitted() (granted int64, tightest judged) {
+	granted = q.pending()
 	all, _ := walk(q)
 	for _, j := range all {
 		if j.room < granted {
-			granted, limit = j.room, j.cause
+			granted, tightest = j.room, j
 		}
 	}
-	return granted, limit, nil
+	return granted, tightest
 }

@@ -12,11 +12,16 @@ var (
 		`|yarn\.nodemanager\.(?:resource\.|disk-health-checker\.|local-dirs|log-dirs)` +
 		`|mapreduce\.(?:(?:map|reduce)\.(?:memory|cpu)\.|job\.reducer?\.)` +
 		`|spark\.(?:(?:executor|driver|yarn\.am)\.(?:memory|cores|instances)|yarn\.queue|dynamicAllocation\.)` +
-		`|tez\.(?:am|task)\.resource\.)`)
-	secretKey = regexp.MustCompile(`(?i)passw|secret|token|credential|keytab|[._-]key$|zk-?auth`)
+		`|spark\.(?:master$|submit\.deployMode|yarn\.(?:executor|driver)\.memory|executor\.pyspark\.memory|memory\.offHeap\.)` +
+		`|mapreduce\.job\.queuename|tez\.queue\.name|tez\.(?:am|task)\.resource\.)`)
+	// A misspelt key must be kept to be pointed out. One slip leaves one of these words whole.
+	nearlyRelevantKey = regexp.MustCompile(`(?i)^y[a-z]{2,4}\.[\w.-]*(?:scheduler\.|m(?:in|ax)[a-z]*.allocation|capacity|preemption|vcores|memory.mb|node.labels?.enable|nodemanager\.resources?\.)`)
+	secretKey         = regexp.MustCompile(`(?i)passw|secret|token|credential|keytab|[._-]key$|zk-?auth`)
 )
 
-func keeps(key string) bool { return relevantKey.MatchString(key) && !secretKey.MatchString(key) }
+func keeps(key string) bool {
+	return (relevantKey.MatchString(key) || nearlyRelevantKey.MatchString(key)) && !secretKey.MatchString(key)
+}
 
 // homeOf names the file in which Hadoop expects a key.
 func homeOf(key string) string {

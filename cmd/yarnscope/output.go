@@ -11,14 +11,19 @@ import (
 )
 
 // outputFlags say how findings are written, and which of them fail the command.
-type outputFlags struct{ format, failOn string }
+type outputFlags struct {
+	format, failOn string
+	redaction
+}
 
 func (f *outputFlags) register(cmd *cobra.Command) {
 	choiceFlag(cmd, &f.format, "format", "text", "how to write the findings", "text", "json")
 	choiceFlag(cmd, &f.failOn, "fail-on", "", "exit with 1 on a finding of this kind; risk includes starved", model.KindStarved, model.KindRisk)
+	f.redaction.register(cmd)
 }
 
 func (f *outputFlags) write(cmd *cobra.Command, report model.Report, zone *time.Location) (err error) {
+	report = redacted(&f.redaction, report.WithRisks(), report.Names)
 	if f.format == "json" {
 		err = render.JSON(cmd.OutOrStdout(), report)
 	} else {

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Kinds of finding, in the order in which they are listed.
 const (
@@ -21,7 +24,36 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	Input    Input     `json:"input"`
 	Examined Examined  `json:"examined"`
+	// Checked is set when only the configuration was judged.
+	Checked *Checked `json:"checked,omitempty"`
+	// Risks are those in the configuration now in force. They say nothing of what has happened,
+	// so they are kept apart until WithRisks puts them among the findings.
+	Risks []Finding `json:"-"`
+	Names Names     `json:"-" redact:"-"`
 }
+
+// WithRisks returns the report with its Risks among the findings, after those that the logs show.
+func (r Report) WithRisks() Report {
+	at := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Kind == KindLookalike })
+	if at < 0 {
+		at = len(r.Findings)
+	}
+	r.Findings, r.Risks = slices.Insert(slices.Clone(r.Findings), at, r.Risks...), nil
+	return r
+}
+
+// Checked says what a check of the configuration rests on.
+type Checked struct {
+	Settings      int    `json:"settings"`
+	HadoopVersion string `json:"hadoop_version" redact:"-"` // empty if not known
+	// Incomplete means that a configuration file could not be read. The warnings say which.
+	Incomplete bool `json:"incomplete"`
+	// Skipped lists what could not be judged, and why.
+	Skipped []string `json:"skipped"`
+}
+
+// Names are the users and hosts that the input is known to mention.
+type Names struct{ Users, Hosts []string }
 
 // Input counts what was read.
 type Input struct {
@@ -50,11 +82,12 @@ type Examined struct {
 
 // A Finding covers all applications held by one incident.
 type Finding struct {
-	ID            string     `json:"id"`
+	ID            string     `json:"id" redact:"-"`
 	Cluster       string     `json:"cluster"`
-	Kind          string     `json:"kind"`
-	Cause         string     `json:"cause"`
-	Confidence    string     `json:"confidence"`
+	Kind          string     `json:"kind" redact:"-"`
+	Cause         string     `json:"cause" redact:"-"`
+	Rule          string     `json:"rule,omitempty" redact:"-"` // of docs/check.md, for a risk in the configuration
+	Confidence    string     `json:"confidence" redact:"-"`
 	Applications  []string   `json:"applications"`
 	Queue         string     `json:"queue"`
 	User          string     `json:"user"`
@@ -92,7 +125,7 @@ type Holder struct {
 
 // A Reason says why another cause does or does not apply.
 type Reason struct {
-	Cause   string `json:"cause"`
+	Cause   string `json:"cause" redact:"-"`
 	Because string `json:"because"`
 }
 

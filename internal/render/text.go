@@ -16,8 +16,11 @@ import (
 // maxListed is how many applications of a finding the text names. JSON has them all.
 const maxListed = 8
 
-// JSON writes a report in the form that programs rely on.
-func JSON(out io.Writer, report model.Report) error {
+// notStarvation is what a person is told for the kind lookalike.
+const notStarvation = "not starvation"
+
+// JSON writes a report or a plan in the form that programs rely on.
+func JSON[T model.Report | model.Plan](out io.Writer, report T) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
@@ -34,11 +37,23 @@ type TextOptions struct {
 func Text(out io.Writer, report model.Report, options TextOptions) error {
 	p := &reportPage{page: page{colour: options.Colour}, zone: cmp.Or(options.Zone, time.UTC), report: report}
 	p.folder = commonFolder(report.Findings)
-	p.verdict()
-	for i := range report.Findings {
+	asides := p.setRisksAside()
+	if report.Checked != nil {
+		p.checkVerdict()
+	} else {
+		p.verdict()
+	}
+	p.index()
+	for i := range p.report.Findings {
 		p.finding(i)
 	}
-	p.examined()
+	p.risksInBrief(asides)
+	if report.Checked != nil {
+		p.checked()
+	} else {
+		p.examined()
+	}
+	p.pointers()
 	_, err := io.WriteString(out, p.String())
 	return err
 }
@@ -67,6 +82,8 @@ func (p *reportPage) verdict() {
 		return // the finding is the verdict
 	case incidents > 0:
 		p.put("", 0, red, fmt.Sprintf("%s starved, in %s.", plural(max(len(starved), 1), "application"), plural(incidents, "incident")))
+	case slices.ContainsFunc(findings, func(f model.Finding) bool { return f.Kind == model.KindLookalike }):
+		p.put("", 0, yellow, "The input shows a failure that is not starvation.")
 	case seen.Applications == 0 && seen.Waits == 0:
 		p.put("", 0, yellow, "The input shows no application, so it cannot show one starving.")
 	case seen.Filtered:
@@ -74,21 +91,31 @@ func (p *reportPage) verdict() {
 	default:
 		p.put("", 0, green, "No application starved.")
 	}
-	if len(findings) > 1 {
-		p.blank()
-		for i, f := range findings {
-			who := plural(len(f.Applications), "application")
-			if len(f.Applications) == 1 {
-				who = f.Applications[0]
-			} else if len(f.Applications) == 0 {
-				who = ""
-			}
-			waited := f.Kind
-			if f.Kind == model.KindStarved {
-				waited = duration(f.WaitedSeconds)
-			}
-			p.put(fmt.Sprintf("%3d  ", i+1), 0, "", strings.TrimSpace(fmt.Sprintf("%-21s %8s  %s", f.Cause, waited, who)))
+	p.blank()
+}
+
+// index lists the findings, if there are several.
+func (p *reportPage) index() {
+	if len(p.report.Findings) < 2 {
+		return
+	}
+	for i, f := range p.report.Findings {
+		who := plural(len(f.Applications), "application")
+		if len(f.Applications) == 1 {
+			who = f.Applications[0]
+		} else if len(f.Applications) == 0 {
+			who = ""
 		}
+		waited := f.Kind
+		switch {
+		case f.Kind == model.KindStarved:
+			waited = duration(f.WaitedSeconds)
+		case f.Kind == model.KindLookalike:
+			waited = notStarvation
+		case f.Rule != "":
+			who = f.Rule + "  " + f.Queue
+		}
+		p.put(fmt.Sprintf("%3d  ", i+1), 0, "", strings.TrimSpace(fmt.Sprintf("%-21s %8s  %s", f.Cause, waited, who)))
 	}
 	p.blank()
 }
@@ -103,7 +130,11 @@ func (p *reportPage) finding(index int) {
 		fmt.Fprintln(p, p.paint(faint, strings.Repeat("-", width)))
 		number = fmt.Sprint(index+1, ". ")
 	}
-	p.put("", 0, colour, fmt.Sprintf("%s%s: %s (%s)", number, strings.ToUpper(f.Kind), f.Cause, f.Confidence))
+	heading := f.Kind
+	if f.Kind == model.KindLookalike {
+		heading = notStarvation
+	}
+	p.put("", 0, colour, fmt.Sprintf("%s%s: %s (%s)", number, strings.ToUpper(heading), f.Cause, f.Confidence))
 	p.put("", 0, bold, f.Summary)
 	p.blank()
 	if p.facts(f) {
@@ -277,6 +308,9 @@ func (p *reportPage) examined() {
 		text += fmt.Sprintf(" See the %s on standard error.", plural(len(input.Warnings), "warning"))
 	}
 	p.put("", 0, colour, text)
+}
+
+func (p *reportPage) pointers() {
 	if p.folder != "" {
 		p.put("", 2, faint, "Evidence is under "+p.folder)
 	}

@@ -1,0 +1,65 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"yarnscope/internal/model"
+)
+
+// maxAsides is how many risks in the configuration are named beside a diagnosis. The rest are counted.
+const maxAsides = 5
+
+// setRisksAside takes the risks in the configuration out of the findings, if the logs show something that they would bury.
+func (p *reportPage) setRisksAside() (asides []model.Finding) {
+	inFiles := func(f model.Finding) bool { return f.Rule != "" }
+	shown := slices.DeleteFunc(slices.Clone(p.report.Findings), inFiles)
+	if len(shown) == 0 {
+		return nil
+	}
+	asides = slices.DeleteFunc(slices.Clone(p.report.Findings), func(f model.Finding) bool { return !inFiles(f) })
+	p.report.Findings = shown
+	return asides
+}
+
+func (p *reportPage) risksInBrief(risks []model.Finding) {
+	if len(risks) == 0 {
+		return
+	}
+	p.put("", 0, yellow, "Other risks in the configuration (yarnscope check gives the fixes)")
+	for _, f := range risks[:min(len(risks), maxAsides)] {
+		text := f.Cause + ": " + f.Summary
+		if i := slices.IndexFunc(f.Evidence, func(e model.Evidence) bool { return e.Time == nil }); i >= 0 {
+			text += fmt.Sprintf(" (%s:%d)", strings.TrimPrefix(f.Evidence[i].Source, p.folder), f.Evidence[i].Line)
+		}
+		p.put("  ", 2, "", text)
+	}
+	if len(risks) > maxAsides {
+		p.put("  ", 0, "", fmt.Sprintf("and %d more", len(risks)-maxAsides))
+	}
+	p.blank()
+}
+
+func (p *reportPage) checkVerdict() {
+	switch risks := len(p.report.Findings); {
+	case p.report.Checked.Incomplete:
+		p.put("", 0, red, fmt.Sprintf("Part of the configuration could not be read. The rest has %s.", plural(risks, "risk")))
+	case risks == 0:
+		p.put("", 0, green, "No risk was found in the configuration.")
+	default:
+		p.put("", 0, yellow, fmt.Sprintf("The configuration has %s.", plural(risks, "risk")))
+	}
+	p.blank()
+}
+
+func (p *reportPage) checked() {
+	checked := p.report.Checked
+	p.section("Not checked", checked.Skipped)
+	text := fmt.Sprintf("Checked %s, for Hadoop %s.", plural(checked.Settings, "setting"), cmp.Or(checked.HadoopVersion, "of unknown version"))
+	if warnings := len(p.report.Input.Warnings); warnings > 0 {
+		text += fmt.Sprintf(" See the %s on standard error.", plural(warnings, "warning"))
+	}
+	p.put("", 0, faint, text)
+}
