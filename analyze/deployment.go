@@ -24,14 +24,17 @@ func (h fileHistory) current() []*configFile {
 	var all []*configFile
 	for i := range h {
 		row := &h[i]
-		if row.Marker || !inForce[row.Ref[0]] {
+		// A yarn-site.xml that sets nothing still shows that the defaults hold.
+		if !inForce[row.Ref[0]] || row.Marker && path.Base(row.Path) != yarnSite {
 			continue
 		}
 		if bySource[row.Ref[0]] == nil {
 			bySource[row.Ref[0]] = &configFile{path: row.Path}
 			all = append(all, bySource[row.Ref[0]])
 		}
-		bySource[row.Ref[0]].rows = append(bySource[row.Ref[0]].rows, row)
+		if !row.Marker {
+			bySource[row.Ref[0]].rows = append(bySource[row.Ref[0]].rows, row)
+		}
 	}
 	for _, file := range all {
 		file.role = file.guessRole()
@@ -79,21 +82,36 @@ func deploymentOf(preferred []*configFile) deployment {
 	return d
 }
 
-// deployed is the configuration in force: of rivals, the one read later.
+// hasUsualName tells a file that Hadoop would load from a sample or a backup beside it.
+func (c *configFile) hasUsualName() bool { return path.Base(c.path) == c.role }
+
+// deployed is the configuration in force: of rivals, the one with the usual name, else the one read later.
 func (h fileHistory) deployed() deployment {
 	all := h.current()
 	slices.Reverse(all)
-	return deploymentOf(all)
+	usual := slices.DeleteFunc(slices.Clone(all), func(c *configFile) bool { return !c.hasUsualName() })
+	return deploymentOf(append(usual, all...))
 }
 
 // deployments puts every file into one, with the files of its own folder where there is a choice.
 func (h fileHistory) deployments() []deployment {
 	all := h.current()
 	slices.SortStableFunc(all, func(a, b *configFile) int { return cmp.Compare(a.path, b.path) })
+	// Nothing says which files go with one of several variants in a folder, unless they have their usual names.
+	isVariant := func(file *configFile) bool {
+		return !file.hasUsualName() && slices.ContainsFunc(all, func(c *configFile) bool {
+			return c != file && path.Dir(c.path) == path.Dir(file.path) && c.rivals(file)
+		})
+	}
+	settled := slices.DeleteFunc(slices.Clone(all), isVariant)
 	var found []deployment
 	for _, file := range all {
-		beside := slices.DeleteFunc(slices.Clone(all), func(c *configFile) bool { return path.Dir(c.path) != path.Dir(file.path) })
-		d := deploymentOf(slices.Concat([]*configFile{file}, beside, all))
+		company := settled
+		if !slices.Contains(settled, file) {
+			company = slices.DeleteFunc(slices.Clone(settled), func(c *configFile) bool { return !c.hasUsualName() })
+		}
+		beside := slices.DeleteFunc(slices.Clone(company), func(c *configFile) bool { return path.Dir(c.path) != path.Dir(file.path) })
+		d := deploymentOf(slices.Concat([]*configFile{file}, beside, company))
 		if !slices.ContainsFunc(found, func(other deployment) bool { return slices.Equal(d, other) }) {
 			found = append(found, d)
 		}
@@ -113,6 +131,7 @@ func (d deployment) rows() []*settingRow {
 // yarn-site.xml, and a key in a file that is not read for it does not count.
 func (d deployment) files() files {
 	f := files{byKey: map[string]*settingRow{}, given: map[string]bool{}}
+	f.given[yarnSite] = slices.ContainsFunc(d, func(file *configFile) bool { return file.role == yarnSite })
 	for _, overriding := range []bool{false, true} {
 		class := f.byKey[keyScheduler]
 		loaded := class == nil || strings.HasSuffix(class.Value, capacityScheduler)
@@ -120,7 +139,7 @@ func (d deployment) files() files {
 			for _, row := range file.rows {
 				if (file.role == capacityXML) == overriding && !misplaced(row) && (!overriding || loaded || row.File == capacityXML) {
 					f.byKey[row.id()] = row
-					f.given[row.File] = f.given[row.File] || !overriding || row.File == capacityXML || path.Base(file.path) != capacityXML
+					f.given[row.File] = f.given[row.File] || row.File != yarnSite || path.Base(file.path) != capacityXML
 				}
 			}
 		}

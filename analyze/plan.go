@@ -154,11 +154,11 @@ func (p *planner) chooseQueue() error {
 	p.queue = p.queuePath(cmp.Or(asked, "default"))
 	switch {
 	case p.is(fifoScheduler):
-	case len(all) == 1 && !p.given[fairXML]:
+	case len(all) == 1 && (!p.is(fairScheduler) || !p.given[fairXML]):
 		if !p.scheduler.isSet() && p.is(fairScheduler) && !p.given[yarnSite] {
 			return nil // already said
 		}
-		p.assume("the queue has no limits: %s was not given", p.suppose("", "").queueFile())
+		p.assume("the queue has no limits: no %s declares any queue", p.suppose("", "").queueFile())
 	case slices.Contains(leaves, p.queue):
 		if asked == "" {
 			p.assume("the queue is %s (--queue changes it)", p.queue)
@@ -166,7 +166,7 @@ func (p *planner) chooseQueue() error {
 	case asked == "" && len(leaves) == 1:
 		p.queue = leaves[0]
 		p.assume("the queue is %s, the only one declared (--queue changes it)", p.queue)
-	case p.is(fairScheduler) && !slices.Contains(all, p.queue) && (asked == "" || asked == "default" || strings.HasPrefix(asked, "root.")):
+	case p.is(fairScheduler) && !slices.Contains(all, p.queue) && (asked == "" || asked == "default" || len(all) == 1 || strings.HasPrefix(asked, "root.")):
 		p.assume("the queue is %s, which is not declared and so has the file's defaults (--queue changes it)", p.queue)
 	default:
 		return fmt.Errorf("%s is not a queue that takes applications; give --queue one of %s", p.queue, strings.Join(leaves, ", "))

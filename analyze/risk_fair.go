@@ -57,6 +57,9 @@ func (a *audit) zeroMaximum(queue, who string, setting value, most resources) *v
 		v.offer(change(setting, fairText(resources{most.mb, most.mb / max(a.normalize(resources{}).mb, 1)}), "memory is then the only limit for containers of one vcore"))
 	}
 	v.offer(change(setting, "removed", "there is then no such maximum"))
+	if queue == "root.default" {
+		v.offer(advice("the queue of every application", "one other than default", applyResubmit, "if the queue is closed on purpose, nothing then waits in it"))
+	}
 	return v
 }
 

@@ -76,8 +76,8 @@ func overriddenKeys(a *audit) {
 
 func misspeltKeys(a *audit) {
 	for _, row := range a.rowsInUse() {
-		if row.File == fairXML || row.Queue != "" {
-			continue
+		if row.File == fairXML || row.Queue != "" || slices.Contains(a.queues, "root."+parentOf(strings.TrimPrefix(row.Key, capacityPrefix))) {
+			continue // strayQueueKeys judges those of a queue
 		}
 		if meant := nearest(row.Key, clusterKeys); meant != "" {
 			home := yarnSite

@@ -127,3 +127,26 @@ func TestFoundingStories(t *testing.T) {
 		}
 	}
 }
+
+func TestRealConfigurations(t *testing.T) {
+	t.Parallel()
+	got := map[string][]string{}
+	for _, f := range decode[model.Report](t, succeed(t, "check", "--format", "json", storetest.Shared(t, "corpus/conf"))).Findings {
+		for _, e := range f.Evidence {
+			if name := filepath.Base(e.Source); !slices.Contains(got[name], f.Rule) {
+				got[name] = append(got[name], f.Rule)
+			}
+		}
+	}
+	want := map[string][]string{
+		"capacity-factor-below-one.xml": {"factor-below-one"},
+		"capacity-from-fs2cs.xml":       {"factor-caps-user"},
+		"fair-default-queue-zero.xml":   {"zero-maximum"},
+		"fair-misplaced-elements.xml":   {"unknown-element", "misplaced-element", "repeated-setting"},
+		"fair-nested-percent.xml":       {"queue-minimum-above-maximum"},
+		"yarn-site-max-one-vcore.xml":   {"one-vcore", "observe-only"},
+	}
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("got  %v\nwant %v", got, want)
+	}
+}

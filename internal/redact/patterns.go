@@ -59,7 +59,8 @@ var clues = []struct {
 	{[]string{user, host}, regexp.MustCompile(`\b(?:yarn|hadoop|mapred)-([\w.]+)-(?:resourcemanager|nodemanager|timelineserver|historyserver)-([\w.-]+?)\.(?:log|out)\b`)},
 	{[]string{host}, regexp.MustCompile(`\b(?i:host(?:_?name)?|node_?id|node_?http_?address)\\?"?(?:\s?:\s*|\s?=\s?)\\?"?` + aHost)},
 	{[]string{host}, regexp.MustCompile(`(?:^|[^\w./-])` + aHost + `/(?:\d{1,3}\.){3}\d{1,3}`)},
-	{[]string{host}, regexp.MustCompile(`(?:^|[^\w.-])` + aHost + `:(?:80[2-4]\d|808\d|809\d|8188|9000|19888|[3-6]\d{4})\b`)},
+	{[]string{host}, regexp.MustCompile(`(?:^|[^\w.-])` + aHost + `:(?:80[2-489]\d|8188|19888|45454)\b`)},
+	{[]string{host}, regexp.MustCompile(`(?:^|[^\w.-])([a-z][a-z_-]*[\d.][\w.-]*):\d{4,5}\b`)}, // any port, unless it could be "headroom:40960"
 	{[]string{host}, regexp.MustCompile(`\b(ip(?:-\d{1,3}){4}(?:\.[a-z][\w-]*)*?\.internal|ip(?:-\d{1,3}){4})\b`)},
 	{[]string{host}, regexp.MustCompile(`(?:^|[^\w.@-])((?:[A-Za-z0-9][\w-]*\.)+` + topLevel + `)(?:$|[^\w.-]|\.(?:$|\s|log\b))`)},
 }
@@ -69,9 +70,7 @@ func (r *Redactor) Learn(text string) {
 	for _, clue := range clues {
 		for _, match := range clue.pattern.FindAllStringSubmatch(text, -1) {
 			for i, kind := range clue.kinds {
-				name := match[i+1]
-				isQueue := strings.HasPrefix(name, "root.")
-				if kind != host || !isQueue && !fileName.MatchString(name) && !className.MatchString(name) && !isKey(name) && !vocabulary[name] && name != "apache.org" && !strings.HasSuffix(name, ".apache.org") {
+				if name := match[i+1]; kind != host || couldBeHost(name) {
 					r.add(kind, name)
 				}
 			}
@@ -79,10 +78,15 @@ func (r *Redactor) Learn(text string) {
 	}
 }
 
-var endsInTopLevel = regexp.MustCompile(`\.(?:com|org|net|edu|gov|io|internal|lan|corp|localdomain)$`)
+var (
+	endsInTopLevel = regexp.MustCompile(`\.(?:com|org|net|edu|gov|io|internal|lan|corp|localdomain)$`)
+	notHost        = regexp.MustCompile(`^(?:root|java|javax|sun|org|com)\.|(?:^|\.)apache\.org$|^(?:yarn|hadoop)-.*-(?:resource|node)manager-`)
+)
 
-// isKey tells a property from a host such as spark.example.com.
-func isKey(name string) bool { return property.MatchString(name) && !endsInTopLevel.MatchString(name) }
+// couldBeHost tells a host such as spark.example.com from a property, a class, a queue or a file.
+func couldBeHost(name string) bool {
+	return !notHost.MatchString(name) && !fileName.MatchString(name) && !vocabulary[name] && (!isTerm(name) || endsInTopLevel.MatchString(name))
+}
 
 var (
 	ipv4 = regexp.MustCompile(`\d+(?:\.\d+){3,}`)

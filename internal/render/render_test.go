@@ -80,3 +80,19 @@ func TestDuration(t *testing.T) {
 		}
 	}
 }
+
+func TestRisksInTheFilesDoNotBuryALookalike(t *testing.T) {
+	report := model.Report{Findings: []model.Finding{{Kind: model.KindLookalike, Cause: "launch-failure", Confidence: model.Stated}}}
+	for range 7 {
+		report.Risks = append(report.Risks, model.Finding{Kind: model.KindRisk, Cause: "user-limit", Rule: "factor-below-one", Summary: "Capped."})
+	}
+	report = report.WithRisks()
+	var out bytes.Buffer
+	if err := Text(&out, report, TextOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	if text := out.String(); !strings.HasPrefix(text, "The input shows a failure that is not starvation.\n\nNOT STARVATION: launch-failure (stated)\n") ||
+		strings.Count(text, "user-limit: Capped.") != maxAsides || !strings.Contains(text, "and 2 more") || report.Findings[7].Kind != model.KindLookalike {
+		t.Errorf("got\n%s", text)
+	}
+}

@@ -176,6 +176,7 @@ func (p *reportPage) facts(f model.Finding) bool {
 		applications = append(applications[:maxListed:maxListed], fmt.Sprintf("and %d more (--format json lists them)", len(applications)-maxListed))
 	}
 	row("Application", applications...)
+	row("Rule", f.Rule)
 	row("Queue", f.Queue)
 	row("User", f.User)
 	switch {
