@@ -36,7 +36,7 @@ func Plan(ctx context.Context, store Querier, proposal Proposal) (model.Plan, er
 			return model.Plan{}, err
 		}
 	}
-	observed, err := db.latest(ctx, known, true)
+	observed, err := db.latest(ctx, known, proposal.Busy)
 	if err != nil {
 		return model.Plan{}, err
 	}
@@ -141,7 +141,7 @@ func (p *planner) chooseNodes() error {
 		if left := len(p.nodes) - len(nodes); left > 0 {
 			p.assume("%s that %s labelled or not running cannot be used", plural(left, "node"), isAre(int64(left)))
 		}
-		p.assume("nothing else runs; %v is in use when the input ends, and --busy counts that", p.inUse())
+		p.assume("nothing else runs on the nodes (--busy counts what does when the input ends)")
 	}
 	p.scene = p.idle(nodes)
 	return nil
