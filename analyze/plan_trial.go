@@ -8,6 +8,8 @@ import (
 	"yarnscope/internal/model"
 )
 
+const unnamedUser = "the user"
+
 // A trial is what comes of one size.
 type trial struct {
 	*inquiry // waiting for the containers, or for the AM if that is not placed
@@ -16,7 +18,7 @@ type trial struct {
 }
 
 func (p *planner) try(size resources) trial {
-	q := p.suppose(p.queue, cmp.Or(p.proposal.User, "the user"))
+	q := p.suppose(p.queue, cmp.Or(p.proposal.User, unnamedUser))
 	if p.am.mb > 0 {
 		q.request(kindAM, p.am, 1)
 		if placed, tightest := q.admitted(); placed == 0 {
@@ -52,6 +54,9 @@ func (p *planner) plan() model.Plan {
 		limit = all[binding]
 	}
 	plan.Limit, plan.Summary = new(limit.cause), sentence(cmp.Or(limit.summary, limit.because))
+	if rest, unnamed := strings.CutPrefix(plan.Summary, unnamedUser+" already holds"); unnamed {
+		plan.Summary = "The user then holds" + rest
+	}
 	for _, line := range limit.arithmetic {
 		if !strings.HasPrefix(line, "one container: ") {
 			p.notes.show(line)
