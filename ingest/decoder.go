@@ -37,8 +37,9 @@ func (d *Decoder) Decode(key, value []byte) (*model.Chunk, error) {
 		return nil, errors.New("binary data, not a log line or an agent's message")
 	}
 	line := shipped{text: string(value), path: cmp.Or(string(key), "kafka"), offset: -1}
-	if trimmed := bytes.TrimSpace(value); len(trimmed) > 0 && trimmed[0] == '{' && !d.Dialect.StartsRecord(trimmed) {
-		if err := line.readJSON(trimmed); err != nil {
+	if trimmed := bytes.TrimSpace(value); len(trimmed) > 0 && trimmed[0] == '{' {
+		// JSON that is no shipper's may be the record itself.
+		if err := line.readJSON(trimmed); err != nil && !d.Dialect.StartsRecord(trimmed) {
 			return nil, err
 		}
 	} else if len(trimmed) == 0 {
@@ -84,10 +85,11 @@ func (s *shipped) readJSON(value []byte) error {
 	if err := json.Unmarshal(value, &fields); err != nil {
 		return fmt.Errorf("not valid JSON: %w", err)
 	}
-	var found bool
-	if s.text, found = lookUp[string](fields, "message", "log"); !found {
+	text, found := lookUp[string](fields, "message", "log")
+	if !found {
 		return errors.New(`the JSON has no text in "message" or "log"`)
 	}
+	s.text = text
 	path, _ := lookUp[string](fields, "log.file.path", "file", "path", "source")
 	s.path = cmp.Or(path, s.path)
 	s.host, _ = lookUp[string](fields, "host.name", "host", "hostname", "beat.hostname")

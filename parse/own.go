@@ -275,6 +275,6 @@ func (r *review) addPattern(parser *Parser, file *ownFile, p *pattern) (key stri
 // splitExample returns an example's first line and the whole of it, both without any prefix.
 func (p *Parser) splitExample(example string) (message, rest string) {
 	first, _, _ := strings.Cut(example, "\n")
-	_, message, _ = p.split(first)
-	return message, message + example[len(first):]
+	h, _ := p.header(first)
+	return h.message, h.message + example[len(first):]
 }

@@ -38,7 +38,8 @@ func (p *Parser) Unrecognised(chunk *model.Chunk, visit func(Unrecognised)) (lin
 	for line := range strings.Lines(string(chunk.Data)) {
 		number := chunk.Line + int64(lines)
 		lines++
-		logger, message, starts := p.split(line)
+		h, starts := p.header(line)
+		logger, message := h.logger, h.message
 		if starts {
 			inKnownRecord = known[number]
 		}
@@ -51,17 +52,6 @@ func (p *Parser) Unrecognised(chunk *model.Chunk, visit func(Unrecognised)) (lin
 		}
 	}
 	return lines, nil
-}
-
-// split takes the prefix off a line.
-func (p *Parser) split(line string) (logger, message string, starts bool) {
-	line = trimEOL(line)
-	for _, l := range p.layouts {
-		if captures, ok := p.capture(l.expression, line[:min(len(line), maxHeaderBytes)]); ok {
-			return captures["logger"], line[len(captures["matched"]):], true
-		}
-	}
-	return "", line, false
 }
 
 // opening returns a message's first words, up to anything that cannot be shown.
