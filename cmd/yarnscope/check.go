@@ -2,16 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"yarnscope/analyze"
-	"yarnscope/internal/model"
 )
 
 type checkFlags struct {
@@ -52,7 +47,7 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	s, input, err := f.open(cmd, paths)
+	s, input, err := f.openConfiguration(cmd, paths)
 	if err != nil {
 		return err
 	}
@@ -71,30 +66,6 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) (err error) {
 		return err
 	}
 	return unread
-}
-
-var (
-	// bearsOnScheduling matches, in a warning, the name of a file that a check must not go without.
-	bearsOnScheduling = regexp.MustCompile(`(?i)(?:yarn-site|mapred-site|scheduler|allocations|spark-defaults)[\w-]*\.(?:xml|conf)(?::|\.gz)`)
-	// Hadoop's folder also holds scripts, templates and XML of other kinds.
-	otherXML   = regexp.MustCompile(`is neither a Hadoop|the file is empty|has no element`)
-	anyXML     = regexp.MustCompile(`^[^:]*\.xml:`)
-	unreadable = regexp.MustCompile(`permission denied|no such file|input/output error`)
-)
-
-// unreadConfiguration returns an error for the first warning that is about a file which was named,
-// or which may hold settings, unless that file was read and has none that matter.
-func unreadConfiguration(input *model.Input, paths []string) error {
-	for _, warning := range input.Warnings {
-		named := slices.ContainsFunc(paths, func(path string) bool {
-			return strings.HasPrefix(warning, path+":") || strings.HasPrefix(warning, filepath.Clean(path)+":")
-		})
-		if !strings.HasSuffix(warning, "no setting in it bears on scheduling") &&
-			(named || bearsOnScheduling.MatchString(warning) || unreadable.MatchString(warning) || anyXML.MatchString(warning) && !otherXML.MatchString(warning)) {
-			return fmt.Errorf("part of the input could not be read, so the answer is not complete: %s", warning)
-		}
-	}
-	return nil
 }
 
 // A hadoopVersion is the value of --hadoop-version.

@@ -71,7 +71,7 @@ func (f *planFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	var from analyze.Querier
 	input := &model.Input{Warnings: []string{}}
 	if len(paths) > 0 || len(f.nodes) == 0 || f.location != "" {
-		s, loaded, openErr := f.open(cmd, paths)
+		s, loaded, openErr := f.openConfiguration(cmd, paths)
 		if openErr != nil && len(paths)+len(f.nodes) == 0 {
 			return fmt.Errorf("%w; or give --nodes, such as 6x200GiB/64", openErr)
 		} else if openErr != nil {
