@@ -13,7 +13,7 @@ func userLimitFactors(a *audit) {
 	for _, path := range a.leafQueues {
 		queue := a.capacityQueue(path)
 		factor := queue.factor.float()
-		if factor == -1 && !a.version.before(3, 4) {
+		if factor == -1 && !a.version.predates("3.4.0") {
 			if a.version.major == 0 {
 				a.skip("user-limit-factor -1, which needs Hadoop 3.4: give --hadoop-version")
 			}
@@ -105,7 +105,7 @@ func capacityAppLimits(a *audit) {
 	for _, path := range a.leafQueues {
 		queue, own := a.capacityQueue(path), a.queueSetting(path, "maximum-applications", "-1")
 		total := a.lookUp(capacityXML, capacityPrefix+"maximum-applications", "10000")
-		if !a.judgeable(queue) || !queue.capacity.isSet() || a.hasLabelCapacity(path) && !a.version.before(3, 4) {
+		if !a.judgeable(queue) || !queue.capacity.isSet() || a.hasLabelCapacity(path) && !a.version.predates("3.4.0") {
 			continue
 		}
 		if own.int() < 0 {
@@ -132,7 +132,7 @@ func capacityAppLimits(a *audit) {
 		v.offer(change(a.queueSetting(path, "maximum-applications", ""), "1000", "the queue then takes applications whatever its capacity"))
 	}
 	for _, row := range a.rowsInUse() {
-		if strings.HasSuffix(row.Key, ".max-parallel-apps") && row.Value == "0" && !a.version.before(3, 3) {
+		if strings.HasSuffix(row.Key, ".max-parallel-apps") && row.Value == "0" && !a.version.predates("3.3.1") {
 			a.noneMayRun(row)
 		}
 	}

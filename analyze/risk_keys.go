@@ -253,12 +253,11 @@ func halfAnAmount(text string) bool {
 func settingsTooNew(a *audit) {
 	for _, feature := range newerFeatures {
 		rows := slices.DeleteFunc(a.rowsInUse(), func(row *settingRow) bool { return !feature.pattern.MatchString(row.Key + "=" + row.Value) })
-		since := parseVersion(feature.since)
 		switch {
-		case len(rows) == 0 || rows[0].File == fairXML && a.version.isCDH5() && since.major == 2:
+		case len(rows) == 0 || rows[0].File == fairXML && a.version.isCDH5() && strings.HasPrefix(feature.since, "2."):
 		case a.version.major == 0:
 			a.skip("%s, which needs Hadoop %s: give --hadoop-version", feature.name, feature.since)
-		case slices.Compare([]int{a.version.major, a.version.minor, a.version.patch}, []int{since.major, since.minor, since.patch}) < 0:
+		case a.version.predates(feature.since):
 			v := a.flagRows("too-new", rows[0].Key, rows, "Hadoop %s does not know %s, which came in %s", a.version.text, feature.name, feature.since)
 			v.show(fmt.Sprintf("%s that this version %s", plural(len(rows), "setting"), feature.fate))
 			v.assumed = append(v.assumed, "the build has no backport of it")

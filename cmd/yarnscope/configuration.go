@@ -39,7 +39,8 @@ func (f *inputFlags) openConfiguration(cmd *cobra.Command, paths []string) (*sto
 		return true
 	})
 	if len(passedOver) > 1 {
-		input.Warnings = append(rest, fmt.Sprintf("%d files hold nothing that bears on scheduling (%s)", len(passedOver), strings.Join(passedOver, ", ")))
+		input.Warnings = rest
+		input.Warnings = append(input.Warnings, fmt.Sprintf("%d files hold nothing that bears on scheduling (%s)", len(passedOver), strings.Join(passedOver, ", ")))
 	}
 	warn(cmd, input.Warnings)
 	return s, input, nil
