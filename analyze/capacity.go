@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"yarnscope/internal/model"
 )
 
 const capacityPrefix = "yarn.scheduler.capacity."
@@ -49,6 +51,10 @@ func (s *scene) capacityQueue(path string) *capacityQueue {
 	if !s.version.from(3, 1) {
 		c.guarantee = s.cluster.scaledUp(c.fraction, s.minimum())
 	}
+	if most, _ := s.reported.queue(path).amount("effectiveMax"); most.mb > 0 {
+		c.ceiling = most
+		c.guarantee, _ = s.reported.queue(path).amount("effectiveMin")
+	}
 	return c
 }
 
@@ -60,6 +66,12 @@ func (c *capacityQueue) setting(s *scene, name, fallback, dumped string, scale f
 		v = s.lookUp(capacityXML, capacityPrefix+name, fallback) // some have a cluster-wide value
 		v.key = key
 	}
+	reported := c.dump != nil && c.dump.Origin == model.OriginREST
+	if reported && !v.isSet() {
+		if amount := c.dump.Fields[map[string]string{"capacity": "configuredMin", "maxCapacity": "configuredMax"}[dumped]]; amount != "" {
+			return v.asLogged(amount, c.dump.cited())
+		}
+	}
 	if c.dump == nil || !isNumber(c.dump.Fields[dumped]) {
 		return v
 	}
@@ -68,7 +80,7 @@ func (c *capacityQueue) setting(s *scene, name, fallback, dumped string, scale f
 		return v
 	}
 	figure := value{text: c.dump.Fields[dumped]}.float() * scale
-	if figure == 0 && scale == 100 {
+	if figure == 0 && scale == 100 && !reported {
 		return v
 	}
 	return v.asLogged(decimal(figure), citation{ref: c.dump.Ref, needle: dumped + " ="})
@@ -97,7 +109,7 @@ func (c *capacityQueue) resolve(s *scene, parent *capacityQueue) {
 		c.known = false
 	}
 	// A leaf's dump gives its fractions of the cluster even where its parents cannot be traced.
-	if c.dump != nil && c.capacity.logged {
+	if c.dump != nil && (c.capacity.logged || c.dump.Origin == model.OriginREST) {
 		if logged := (value{text: c.dump.Fields["absoluteCapacity"]}).float(); logged > 0 {
 			c.known, c.fraction = true, float32(logged)
 			c.ceilingAt = cmp.Or(float32(value{text: c.dump.Fields["absoluteMaxCapacity"]}.float()), c.ceilingAt)

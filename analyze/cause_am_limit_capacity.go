@@ -12,6 +12,14 @@ import (
 // capacityAMLimit explains an application that CapacityScheduler did not activate. That alone proves
 // the cause; the arithmetic shows which of its two AM limits it is.
 func (q *inquiry) capacityAMLimit(v *verdict, told *fact) {
+	if entry := q.reported.queue(q.app.queue); entry != nil && entry.Fields["amLimit"] != "" {
+		q.reportedAMLimit(v, told, entry)
+		return
+	}
+	if q.reported != nil && told != nil && q.reported.scheduler == nil {
+		q.statedAMLimit(v, told)
+		return
+	}
 	queue, apps := q.capacityQueue(q.app.queue), q.inQueue(q.app.queue)
 	own := slices.DeleteFunc(slices.Clone(apps), func(a *application) bool { return a.user != q.app.user })
 	used, running := q.amUseOf(apps)

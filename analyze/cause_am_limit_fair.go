@@ -9,6 +9,10 @@ func (q *inquiry) fairAMLimit(v *verdict, told *fact) {
 		v.pass(unlimited, "the queue has no limit on AMs")
 		return
 	}
+	if entry := q.reported.queue(q.app.queue); entry != nil && entry.Fields["amLimit"] != "" {
+		q.reportedFairAMLimit(v, told, entry, setting)
+		return
+	}
 	apps := q.inQueue(q.app.queue)
 	used, _ := q.amUseOf(apps)
 	base, drf := q.fairShare(q.app.queue), isDRF(q.fairPolicy(q.app.queue))

@@ -29,7 +29,7 @@ func maxRunningApps(q *inquiry, v *verdict) {
 	for _, limit := range q.appLimits() {
 		// Applications are admitted in the order of their ids.
 		ahead := slices.DeleteFunc(slices.Clone(limit.apps), func(a *application) bool { return a == q.app || a.id > q.app.id && a.am() == nil })
-		if !limit.setting.isSet() || int64(len(ahead)) < limit.setting.int() || told == nil && !q.is(fairScheduler) {
+		if !limit.setting.isSet() || int64(len(ahead)) < limit.setting.int() || told == nil && !q.is(fairScheduler) && q.reported == nil {
 			continue
 		}
 		v.rely(limit.setting)
@@ -73,6 +73,9 @@ func (q *inquiry) appLimits() []appLimit {
 		if setting = q.lookUp(capacityXML, capacityPrefix+"user."+q.app.user+".max-parallel-apps", none); !setting.isSet() {
 			setting = q.lookUp(capacityXML, capacityPrefix+"user.max-parallel-apps", none)
 		}
+	}
+	if q.app.user == "" {
+		return limits
 	}
 	return append(limits, appLimit{q.app.user, setting, own})
 }

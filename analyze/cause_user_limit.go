@@ -27,6 +27,9 @@ func userLimit(q *inquiry, v *verdict) {
 		return f.State == "user_limit" && f.User == q.app.user && q.queuePath(f.Queue) == q.app.queue
 	}))
 	queue := q.capacityQueue(q.app.queue)
+	if q.reportedUserLimit(v, queue, told) {
+		return
+	}
 	if q.cluster.mb == 0 || !queue.known || q.app.user == "" {
 		if told != nil {
 			q.statedUserLimit(v, queue, told)
@@ -43,6 +46,9 @@ func userLimit(q *inquiry, v *verdict) {
 		if more := q.ask.times(room); q.compare(used.plus(more), q.userBudget(queue, more).limit) > 0 {
 			break
 		}
+	}
+	if user := q.reported.user(q.app); user != nil && user.size().mb > 0 && room == 0 { // the RM has the user within the limit
+		room, budget.limit = 1, user.size()
 	}
 	v.use(queue.capacity.onlyMismatch(), queue.factor.onlyMismatch(), queue.userPercent.onlyMismatch())
 	if room == q.pending() && told == nil {

@@ -24,7 +24,7 @@ type inquiry struct {
 
 func newInquiry(s *scene, st *study, h *history, survey *survey) *inquiry {
 	w := st.wait
-	if s.run != nil && (w.Kind == kindAM || w.Kind == kindContainers) && !w.InRMLog {
+	if s.run != nil && (w.Kind == kindAM || w.Kind == kindContainers) && !w.InRMLog && st.inLogs() {
 		// The RM's log does not know this application, so it is of another time or cluster.
 		s = &scene{at: s.at, settings: readSettings(survey.files.at(s.at), nil)}
 		s.vcores = s.countsVCores()
@@ -163,6 +163,6 @@ func (q *inquiry) passIfSure(v *verdict, room int64, because string) {
 	if !q.sized && q.ask.times(room).mb < q.maxMB.int() {
 		v.cannotTell(q.say("there is room for %v, but the size of the %s was not logged", memory(q.ask.times(room).mb), q.noun()), q.collectStatus())
 	} else if !q.complete() {
-		v.cannotTell("the RM log does not show all that is in use", collectWholeLog)
+		v.cannotTell("the input does not show all that is in use", collectWholeLog)
 	}
 }

@@ -12,7 +12,9 @@ type scene struct {
 	settings
 	calculator
 	at  int64
-	run *run // nil without an RM log
+	run *run // nil without an RM log, or replies about nodes or queues
+
+	reported *reported // nil unless it is built from replies
 
 	logged []*fact // the last line of each kind from this RM, oldest first
 	nodes  []*node // by id, usable or not
@@ -134,7 +136,12 @@ func (s *scene) countReservations(app *application) {
 }
 
 // complete reports whether the log accounts for everything in use. If not, what it shows is a lower bound.
-func (s *scene) complete() bool { return s.run != nil && s.run.Started > 0 && s.unsized == 0 }
+func (s *scene) complete() bool {
+	if s.reported != nil {
+		return s.reported.accountsForAll()
+	}
+	return s.run != nil && s.run.Started > 0 && s.unsized == 0
+}
 
 // where returns the applications that satisfy a test.
 func (s *scene) where(test func(*application) bool) []*application {

@@ -25,6 +25,13 @@ type study struct {
 	moments []int64
 	answers []*answer // one for each moment
 	best    *answer
+
+	// Replies may show the wait as well, or alone.
+	views     []view
+	fromViews []*answer
+	seen      *sighting
+	claimant  *claimant
+	inLog     *inquiry // at the last moment
 }
 
 // newStudy picks the moments at which to look. On a busy cluster one instant can mislead, as a
@@ -41,6 +48,9 @@ func newStudy(w *wait, notices []*fact) *study {
 	return s
 }
 
+// inLogs reports whether a log shows the wait.
+func (s *study) inLogs() bool { return s.seen == nil || s.wait != &s.seen.wait }
+
 // lastWord is the latest time of diagnostics that are about this wait. Those of an open one may be fetched after the log was.
 func (w *wait) lastWord() int64 {
 	if w.Outcome == outcomeOpen {
@@ -49,25 +59,36 @@ func (w *wait) lastWord() int64 {
 	return w.Until + 999
 }
 
-// conclude takes the cause that held at most moments, the latest on a tie.
-// It returns false if there is nothing to report.
+// conclude takes the surer of what logs and replies say. It returns false if there is nothing to report.
 func (s *study) conclude() bool {
+	s.best = vote(s.answers)
+	if a := vote(s.fromViews); a.surerThan(s.best) && (s.best == nil || s.seen != nil || a.cause != causeUnexplained) {
+		s.best = a
+	}
+	return s.best != nil
+}
+
+// vote takes the cause that held at most moments, the latest on a tie.
+func vote(answers []*answer) (best *answer) {
 	votes := map[string]int{}
-	for _, a := range s.answers {
+	for _, a := range answers {
 		if a == nil {
-			return false
+			return nil
 		}
 		if a.cause != causeUnexplained {
 			votes[a.cause]++
 		}
-		if s.best == nil || votes[a.cause] >= votes[s.best.cause] {
-			s.best = a
+		if best == nil || votes[a.cause] >= votes[best.cause] {
+			best = a
 		}
 	}
-	if held := votes[s.best.cause]; held > 0 && held*2 < len(s.answers) && s.best.confidence == model.Derived {
-		s.best.suspect("this limit bound for only part of the wait; the rest is taken to be alike")
+	if best == nil {
+		return nil
 	}
-	return true
+	if held := votes[best.cause]; held > 0 && held*2 < len(answers) && best.confidence == model.Derived {
+		best.suspect("this limit bound for only part of the wait; the rest is taken to be alike")
+	}
+	return best
 }
 
 // A probe is one study at one of its moments.
@@ -95,10 +116,17 @@ func (d database) examine(ctx context.Context, survey *survey, studies []*study)
 			if current == nil || current.at != p.moment {
 				current = history.sceneAt(p.moment, survey)
 			}
-			p.study.answers = append(p.study.answers, explain(newInquiry(current, p.study, history, survey)))
+			s := p.study
+			q := newInquiry(current, s, history, survey)
+			if s.inLogs() {
+				s.answers = append(s.answers, explain(q))
+			}
+			if len(s.views) > 0 {
+				s.inLog = q
+			}
 		}
 	}
-	return nil
+	return d.examineViews(ctx, survey, studies)
 }
 
 // A history is what the store says about a set of moments.

@@ -12,14 +12,19 @@ import (
 
 // A survey is the first look at a store: what needs explaining, and what holds for all of it.
 type survey struct {
-	types   []storedType
+	types   []string
 	runs    []run
 	waits   []wait
 	signs   []wait
 	notices []fact
 	clashes []fact
 	files   fileHistory
-	counts  []struct {
+
+	replies      []reply
+	sightings    []sighting
+	queueStudies []*study
+
+	counts []struct {
 		Applications uint64     `ch:"applications"`
 		Containers   uint64     `ch:"containers"`
 		Nodes        uint64     `ch:"nodes"`
@@ -36,20 +41,34 @@ type survey struct {
 	}
 }
 
-type storedType struct {
-	Type string `ch:"type"`
-}
-
 func (s *survey) has(types ...string) bool {
-	return slices.ContainsFunc(s.types, func(row storedType) bool { return slices.Contains(types, row.Type) })
+	return slices.ContainsFunc(s.types, func(stored string) bool { return slices.Contains(types, stored) })
 }
 
-func (d database) survey(ctx context.Context, minWait time.Duration) (*survey, error) {
-	s := new(survey)
-	if err := d.ask(ctx, &s.types, "*", "types", nil); err != nil {
+// types lists the kinds of record that the store has. One that has just found the waits knows them already.
+func (d database) types(ctx context.Context) (types []string, err error) {
+	if store, ok := d.store.(interface{ TypesAtRefresh(string) []string }); ok {
+		if types = store.TypesAtRefresh(d.cluster); types != nil {
+			return types, nil
+		}
+	}
+	var rows []struct {
+		Type string `ch:"type"`
+	}
+	err = d.ask(ctx, &rows, "*", "types", nil)
+	for _, row := range rows {
+		types = append(types, row.Type)
+	}
+	return types, err
+}
+
+func (d database) survey(parent context.Context, minWait time.Duration) (*survey, error) {
+	types, err := d.types(parent)
+	if err != nil {
 		return nil, err
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	s := &survey{types: types}
+	group, ctx := errgroup.WithContext(parent)
 	// A query is asked if the store has any of the types that it needs, or if it names none.
 	ask := func(into any, columns, query string, with parameters, needs ...string) {
 		if len(needs) == 0 || s.has(needs...) {
@@ -64,15 +83,19 @@ func (d database) survey(ctx context.Context, minWait time.Duration) (*survey, e
 	ask(&s.files, settingColumns, "settings", nil, model.TypeSetting)
 	ask(&s.counts, "*", "examined", nil)
 	ask(&s.totals, "*", "wait_totals", nil)
-	return s, group.Wait()
+	ask(&s.replies, factColumns+", loaded", "snapshots", nil, model.TypeSnapshot)
+	ask(&s.sightings, sightingColumns, "snapshot_waits", parameters{"min_wait_ms": minWait.Milliseconds()}, model.TypeAppSnapshot)
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return s, d.studyQueues(parent, s)
 }
 
 // studies lists everything to be explained.
 func (s *survey) studies() []*study {
 	var studies []*study
-	s.waits = append(s.waits, s.signs...)
-	for i := range s.waits {
-		studies = append(studies, newStudy(&s.waits[i], nil))
+	for _, w := range slices.Concat(s.waits, s.signs) {
+		studies = append(studies, newStudy(&w, nil))
 	}
 	for i := range s.notices {
 		notice := &s.notices[i]
@@ -95,7 +118,7 @@ func (s *survey) studies() []*study {
 		end := &wait{Kind: kindLogEnd, Since: last.Last, Until: last.Last, Outcome: outcomeOpen, InRMLog: true, Pending: 1}
 		studies = append(studies, newStudy(end, nil))
 	}
-	return studies
+	return s.withSnapshots(studies)
 }
 
 // repeats reports whether a refusal that names no application is the echo, in another stack trace, of one that does.

@@ -80,7 +80,11 @@ func load(t *testing.T, folder string, statuses ...string) (cluster string) {
 
 func diagnose(t *testing.T, folder string, statuses ...string) model.Report {
 	t.Helper()
-	cluster := load(t, folder, statuses...)
+	return diagnoseCluster(t, load(t, folder, statuses...))
+}
+
+func diagnoseCluster(t *testing.T, cluster string) model.Report {
+	t.Helper()
 	report, err := pipeline.Diagnose(t.Context(), sharedStore.Store, analyze.Options{Cluster: cluster, MinWait: minWait})
 	must(t, err)
 	return report

@@ -42,6 +42,12 @@ type status struct {
 // play runs a scenario on a real RM, with some steps at the end.
 func play(t *testing.T, s *scenario, ending ...string) outcome {
 	t.Helper()
+	return playServing(t, s, nil, ending...)
+}
+
+// playServing also calls visit with the RM's URL at each serve step, and goes on when it returns.
+func playServing(t *testing.T, s *scenario, visit func(url string), ending ...string) outcome {
+	t.Helper()
 	idle.Lock()
 	var j *jvm
 	if free := idle.byVersion[s.Hadoop]; len(free) > 0 {
@@ -51,7 +57,7 @@ func play(t *testing.T, s *scenario, ending ...string) outcome {
 	if j == nil {
 		j = startJVM(t, s.Hadoop)
 	}
-	result := j.play(t, s, ending...)
+	result := j.play(t, s, visit, ending...)
 	idle.Lock()
 	defer idle.Unlock()
 	if idle.byVersion == nil {
@@ -78,15 +84,20 @@ func startJVM(t *testing.T, version string) *jvm {
 	j.out = bufio.NewReader(out)
 	must(t, command.Start())
 	// Loading classes takes seconds, which must not count as an application's wait.
-	j.play(t, &scenario{Scheduler: "capacity", Nodes: []nodes{{MB: 8192, VCores: 8}}, Apps: []app{{Asks: []ask{{Count: 1, MB: 1024}}}}})
+	j.play(t, &scenario{Scheduler: "capacity", Nodes: []nodes{{MB: 8192, VCores: 8}}, Apps: []app{{Asks: []ask{{Count: 1, MB: 1024}}}}}, nil)
 	return j
 }
 
-func (j *jvm) play(t *testing.T, s *scenario, ending ...string) outcome {
+func (j *jvm) play(t *testing.T, s *scenario, visit func(url string), ending ...string) outcome {
 	t.Helper()
 	result := outcome{folder: s.write(t, append(ending, "report")...)}
 	_, _ = fmt.Fprintln(j.in, result.folder) // if the JVM has died, reading fails too
 	answer, _ := j.out.ReadString('\n')
+	for strings.HasPrefix(answer, "serving ") {
+		visit(strings.Fields(answer)[1])
+		_, _ = fmt.Fprintln(j.in)
+		answer, _ = j.out.ReadString('\n')
+	}
 	if !strings.HasPrefix(answer, "ok") {
 		said, _ := os.ReadFile(j.errors.Name())
 		t.Fatalf("the lab's RM: %s\n%s", answer, bytes.TrimSpace(said[max(len(said)-2000, 0):]))

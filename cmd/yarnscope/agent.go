@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"yarnscope/ingest"
 	"yarnscope/ingest/kafka"
@@ -16,12 +17,15 @@ import (
 func newAgentCommand() *cobra.Command {
 	var service serviceFlags
 	var options ingest.TailOptions
+	var rm rmFlags
+	var interval time.Duration
 	cmd := &cobra.Command{
-		Use:   "agent --brokers HOST:PORT --state DIR GLOB...",
+		Use:   "agent --brokers HOST:PORT --state DIR [--rm URL] GLOB...",
 		Short: "Follow logs and ship them to Kafka",
 		Long: `Ships the logs and configuration files that the globs match, from their start, and
 follows them through rotation. A folder stands for all that is under it, and **
 for any depth. Quote the globs, so that files which appear later are found.
+With --rm it also ships what the RM shows of its applications, nodes and queues.
 
 ` + settingsUsage,
 		Example: `  yarnscope agent --brokers kafka:9092 --state /var/lib/yarnscope --cluster prod \
@@ -34,9 +38,11 @@ for any depth. Quote the globs, so that files which appear later are found.
 				options.Globs = globs
 			}
 			switch {
-			case len(options.Globs) == 0:
-				return errors.New("give at least one file, folder or glob")
-			case options.StateDir == "":
+			case len(options.Globs) == 0 && rm.address == "":
+				return errors.New("give at least one file, folder or glob, or --rm")
+			case interval <= 0:
+				return errors.New("--rm-interval must be above zero")
+			case options.StateDir == "" && len(options.Globs) > 0:
 				return errors.New("--state is required")
 			case options.Heartbeat <= 0 || options.Cluster == "":
 				return errors.New("--heartbeat must be above zero, and --cluster not empty")
@@ -44,14 +50,31 @@ for any depth. Quote the globs, so that files which appear later are found.
 			if options.Agent, err = os.Hostname(); err != nil {
 				return err
 			}
-			return service.run(cmd, []string{pipeline.Kafka}, func(topic *kafka.Topic, monitor *telemetry.Monitor) error {
+			poller, err := rm.poller(options.Cluster, options.Agent)
+			if err != nil {
+				return err
+			}
+			dependencies := []string{pipeline.Kafka}
+			if poller != nil {
+				dependencies = append(dependencies, pipeline.RM)
+			}
+			return service.run(cmd, dependencies, func(topic *kafka.Topic, monitor *telemetry.Monitor) error {
 				options.Timezone = service.timezone
-				return pipeline.RunAgent(cmd.Context(), options, topic, monitor)
+				group, ctx := errgroup.WithContext(cmd.Context())
+				if len(options.Globs) > 0 {
+					group.Go(func() error { return pipeline.RunAgent(ctx, options, topic, monitor) })
+				}
+				if poller != nil {
+					group.Go(func() error { return pipeline.ShipSnapshots(ctx, poller, interval, topic, monitor) })
+				}
+				return group.Wait()
 			})
 		},
 	}
 	service.register(cmd)
+	rm.register(cmd)
 	flags := cmd.Flags()
+	flags.DurationVar(&interval, "rm-interval", 15*time.Second, "how often to ask the RM")
 	flags.StringVar(&options.StateDir, "state", "", "a folder for the checkpoint, which says how much has been sent")
 	flags.StringVar(&options.Cluster, "cluster", "default", "the YARN cluster's name")
 	flags.BoolVar(&options.AllContainers, "all-containers", false, "also ship the logs of containers other than AMs")

@@ -13,6 +13,7 @@ import (
 
 type diagnoseFlags struct {
 	inputFlags
+	rm           rmFlags
 	output       outputFlags
 	options      analyze.Options
 	since, until string
@@ -27,13 +28,16 @@ func newDiagnoseCommand() *cobra.Command {
 --min-wait. With no path it reads the store. With paths it leaves nothing behind.
 
 Give it the RM's log from its last start, the AM logs of the applications you
-care about, and yarn-site.xml with the scheduler's file. Any part of that helps.`,
-		Example: `  yarnscope diagnose /var/log/hadoop-yarn /etc/hadoop/conf
+care about, and yarn-site.xml with the scheduler's file. Any part of that helps.
+While an application still waits, --rm alone is usually enough.`,
+		Example: `  yarnscope diagnose --rm http://rm.example.org:8088
+  yarnscope diagnose /var/log/hadoop-yarn /etc/hadoop/conf
   yarn logs -applicationId APP_ID | yarnscope diagnose - rm.log
   yarnscope diagnose logs/ --app 0042 --format json`,
 		RunE: f.run,
 	}
 	f.register(cmd)
+	f.rm.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Application, "app", "", "only this application: its id, or the number that ends it")
 	flags.StringVar(&f.options.Queue, "queue", "", "only this queue, and those under it")
@@ -49,7 +53,7 @@ func (f *diagnoseFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	s, input, err := f.open(cmd, paths)
+	s, input, err := f.rm.openWith(cmd, &f.inputFlags, paths)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,8 @@ const (
 	OriginAM     = "am"
 	OriginClient = "client"
 	OriginConfig = "config"
+	// OriginREST is what the RM showed of one moment, in a reply or on a page.
+	OriginREST = "rest"
 	// OriginMarker rows are bookkeeping. They depend on how input was cut into chunks, so no view shows them.
 	OriginMarker = "marker"
 )
@@ -20,6 +22,20 @@ const (
 	TypeClock = "clock"
 	// TypeDocument marks that a path held a given configuration file.
 	TypeDocument = "document"
+
+	// TypeSnapshot heads the events of one reply or page, which share its Hash. Name says which it is.
+	TypeSnapshot      = "snapshot"
+	TypeAppSnapshot   = "app_snapshot"
+	TypeAskSnapshot   = "ask_snapshot"
+	TypeNodeSnapshot  = "node_snapshot"
+	TypeQueueSnapshot = "queue_snapshot"
+	TypeUserSnapshot  = "user_snapshot"
+)
+
+// The State of a snapshot that yarnscope took itself. That of a saved one is empty.
+const (
+	SnapshotRead   = "read"   // once
+	SnapshotPolled = "polled" // and another is to follow
 )
 
 // An Event is one parsed record. With its chunk's cluster and source, Offset and Hash identify it.

@@ -8,6 +8,7 @@ import (
 
 	"yarnscope/ingest"
 	"yarnscope/ingest/kafka"
+	"yarnscope/internal/model"
 	"yarnscope/internal/telemetry"
 )
 
@@ -100,7 +101,7 @@ func RunAgent(ctx context.Context, options ingest.TailOptions, topic *kafka.Topi
 	defer cancel()
 	for ctx.Err() == nil {
 		scan()
-		messages, bytes := encode(tail, options.Warn)
+		messages, bytes := encode(tail.Collect(time.Now()), options.Warn)
 		if len(messages) > 0 {
 			err := monitor.Retry(ctx, Kafka, func() error {
 				scan()
@@ -129,10 +130,33 @@ func RunAgent(ctx context.Context, options ingest.TailOptions, topic *kafka.Topi
 	return tail.Save()
 }
 
-func encode(tail *ingest.Tail, warn func(string)) (messages []kafka.Message, bytes int) {
-	for _, chunk := range tail.Collect(time.Now()) {
+// ShipSnapshots sends what an RM shows to a topic until ctx ends. While Kafka is down it does not poll.
+func ShipSnapshots(ctx context.Context, poller *Poller, interval time.Duration, topic *kafka.Topic, monitor *telemetry.Monitor) error {
+	sent := monitor.Counter("agent_sent_replies_total", "Replies of the RM that Kafka has acknowledged.")
+	rejects := monitor.Counter("agent_rejected_replies_total", "Replies of the RM that could not be sent. The log names each.")
+	if _, err := ensure(ctx, topic, monitor, func() {}); err != nil {
+		return IgnoreStop(ctx, err)
+	}
+	return poller.Run(ctx, interval, monitor, func(chunks []*model.Chunk) error {
+		messages, _ := encode(chunks, func(message string) {
+			rejects.Inc()
+			monitor.Warn("not sent", "reason", message)
+		})
+		return monitor.Retry(ctx, Kafka, func() error {
+			if err := topic.Write(ctx, messages); err != nil {
+				_, _ = topic.Ensure(ctx) // it may have been deleted; the write's error is the one to report
+				return err
+			}
+			sent.Add(float64(len(messages)))
+			return nil
+		})
+	})
+}
+
+func encode(chunks []*model.Chunk, warn func(string)) (messages []kafka.Message, bytes int) {
+	for _, chunk := range chunks {
 		key, value := ingest.Encode(chunk)
-		if len(value) > kafka.MaxMessageBytes { // only a configuration file can be
+		if len(value) > kafka.MaxMessageBytes { // only a document can be
 			warn(fmt.Sprintf("%s: %d bytes when compressed is too large for one message", chunk.Path, len(value)))
 			continue
 		}

@@ -22,17 +22,19 @@ func (s *Store) RefreshWaits(ctx context.Context, cluster string) error {
 	if err := s.conn.Select(ctx, &types, sql.Query("types"), parameters...); err != nil {
 		return fmt.Errorf("run types: %w", err)
 	}
+	names := make([]string, len(types))
+	for i, row := range types {
+		names[i] = row.Type
+	}
+	s.refreshed.Store(&refresh{cluster, names})
 	group, groupCtx := errgroup.WithContext(ctx)
 	for query, needs := range map[string][]string{
 		"find_container_waits": {"ask", "ask_pending", "task_counts"},
 		"find_am_waits":        {"app_state", "attempt_state"},
 		"find_client_waits":    {"app_report", "diagnostic"},
+		"find_snapshot_waits":  {model.TypeAppSnapshot},
 	} {
-		needed := false
-		for _, row := range types {
-			needed = needed || slices.Contains(needs, row.Type)
-		}
-		if !needed {
+		if !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(needs, name) }) {
 			continue
 		}
 		group.Go(func() error {
@@ -46,6 +48,21 @@ func (s *Store) RefreshWaits(ctx context.Context, cluster string) error {
 		return err
 	}
 	return s.finishPass(ctx, cluster, "waits", pass)
+}
+
+// A refresh is what RefreshWaits saw.
+type refresh struct {
+	cluster string
+	types   []string
+}
+
+// TypesAtRefresh returns the types of event that a cluster had when its waits were found,
+// or nil if anything was written or refreshed since.
+func (s *Store) TypesAtRefresh(cluster string) []string {
+	if last := s.refreshed.Load(); last != nil && last.cluster == cluster {
+		return last.types
+	}
+	return nil
 }
 
 // SaveFindings makes these the cluster's rows in the findings view.

@@ -10,6 +10,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -23,12 +24,13 @@ const defaultDatabase = "yarnscope"
 
 // A Store is an open, migrated database. It is safe for concurrent use.
 type Store struct {
-	conn     driver.Conn
-	options  *clickhouse.Options
-	lease    *engine.Lease // nil on a server
-	dropping bool          // the database is a scratch one on a server
-	sharding sharding
-	clock    clock
+	refreshed atomic.Pointer[refresh]
+	conn      driver.Conn
+	options   *clickhouse.Options
+	lease     *engine.Lease // nil on a server
+	dropping  bool          // the database is a scratch one on a server
+	sharding  sharding
+	clock     clock
 }
 
 // IsURL reports whether a location names a server rather than a folder.

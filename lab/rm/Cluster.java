@@ -30,8 +30,9 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptE
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
+import org.apache.hadoop.yarn.webapp.WebApp;
 
-/** Hadoop's own ResourceManager, less its web pages and the call that starts an AM on a node. */
+/** Hadoop's own ResourceManager, less the call that starts an AM on a node. */
 final class Cluster extends ResourceManager {
   final Path folder;
   final YarnConfiguration settings = new YarnConfiguration();
@@ -89,7 +90,15 @@ final class Cluster extends ResourceManager {
   }
 
   @Override
-  protected void startWepApp() {}
+  protected void startWepApp() {} // it takes seconds, and few scenarios need it
+
+  /** Starts the web app, and returns its URL. */
+  String serve() throws Exception {
+    super.startWepApp();
+    Field webApp = ResourceManager.class.getDeclaredField("webApp");
+    webApp.setAccessible(true);
+    return "http://127.0.0.1:" + ((WebApp) webApp.get(this)).port();
+  }
 
   @Override
   protected ApplicationMasterLauncher createAMLauncher() {

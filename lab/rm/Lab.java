@@ -1,5 +1,6 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -8,6 +9,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
@@ -27,6 +30,7 @@ public final class Lab {
   /** This many rounds of heartbeats with no change mean that the scheduler has done all it will. */
   private static final int QUIET_ROUNDS = 8;
   private static final int ROUND_MILLIS = 15;
+  private static final BufferedReader INPUT = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
 
   private final Cluster cluster;
   private final List<Master> masters = new ArrayList<>();
@@ -38,8 +42,7 @@ public final class Lab {
 
   public static void main(String[] args) throws Exception {
     DefaultMetricsSystem.setMiniClusterMode(true);
-    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
-    for (String line; (line = input.readLine()) != null; ) {
+    for (String line; (line = INPUT.readLine()) != null; ) {
       try {
         System.out.println("ok" + play(Paths.get(line)));
       } catch (Exception e) {
@@ -109,6 +112,14 @@ public final class Lab {
           round();
         }
         break;
+      case "serve": // the REST API, until the next line of input
+        System.out.println("serving " + cluster.serve());
+        CompletableFuture<Optional<String>> release = CompletableFuture.supplyAsync(() -> INPUT.lines().findFirst());
+        while (!release.isDone()) {
+          round();
+          Thread.sleep(100);
+        }
+        return;
       case "mark":
         answer.append(" mark=").append(System.currentTimeMillis());
         Thread.sleep(2);

@@ -1,3 +1,4 @@
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -56,6 +57,11 @@ final class Node {
     status.setResponseId(responseId);
     status.setNodeHealthStatus(health);
     status.setContainersStatuses(new ArrayList<>(containers.values()));
+    for (Method setter : NodeStatus.class.getMethods()) { // from 2.8; without them the RM's /nodes fails
+      if (setter.getName().matches("set(Node|Containers)Utilization")) {
+        setter.invoke(status, Records.newRecord(setter.getParameterTypes()[0]));
+      }
+    }
     NodeHeartbeatRequest request = Records.newRecord(NodeHeartbeatRequest.class);
     request.setNodeStatus(status);
     request.setLastKnownContainerTokenMasterKey(registration.getContainerTokenMasterKey());

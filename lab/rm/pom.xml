@@ -36,6 +36,25 @@
   </dependencies>
   <profiles>
     <profile>
+      <!-- Hadoop 2 ships this client, which its web app needs; Maven would pick an older one. -->
+      <id>hadoop2</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.httpcomponents</groupId>
+          <artifactId>httpclient</artifactId>
+          <version>4.2.5</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.httpcomponents</groupId>
+          <artifactId>httpcore</artifactId>
+          <version>4.2.5</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>hadoop3</id>
       <dependencies>
         <dependency>

@@ -2,7 +2,7 @@
 SELECT
     uniqExactIf(application_id, application_id != '') AS applications,
     uniqExactIf(sipHash64(container_id), container_id != '' AND (state = 'ALLOCATED' OR type IN ('grant', 'container_assigned'))) AS containers,
-    uniqExactIf(node_id, type = 'node_registered') AS nodes,
+    uniqExactIf(node_id, type IN ('node_registered', 'node_snapshot')) AS nodes,
     countIf(type = 'setting') AS settings,
     countIf(origin != 'marker') AS events,
     uniqExactIf(path, origin != 'marker') AS files,

@@ -2,7 +2,11 @@
 SELECT
     count() AS waits,
     toInt64(ifNull(max(dateDiff('second', since, until)), 0)) AS longest_seconds,
-    assumeNotNull((SELECT uniqExact(subject) FROM _application_records
-                   WHERE cluster = {cluster:String} AND type IN ('ask', 'ask_pending', 'task_counts'))) AS with_demand
+    assumeNotNull((SELECT uniqExact(subject) FROM
+    (
+        SELECT subject FROM _application_records WHERE cluster = {cluster:String} AND type IN ('ask', 'ask_pending', 'task_counts')
+        UNION ALL
+        SELECT application_id FROM event_log WHERE cluster = {cluster:String} AND type = 'app_snapshot'
+    ))) AS with_demand
 FROM _waits
 WHERE cluster = {cluster:String}

@@ -6,7 +6,7 @@ CREATE OR REPLACE VIEW events
     type           String COMMENT 'What the record says; docs/events.md lists the types',
     source         String COMMENT 'The path under which the file was first read',
     line           Int64 COMMENT 'The line in that file, from 1',
-    origin         String COMMENT 'Who wrote it: rm, am, client or config',
+    origin         String COMMENT 'Who wrote it: rm, am, client, config or rest',
     framework      String COMMENT 'spark, mapreduce and so on, for an AM or client',
     application_id String COMMENT 'The application, if the record or its path names it',
     attempt        UInt32 COMMENT 'The attempt number; 0 if not named',

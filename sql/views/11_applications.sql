@@ -1,31 +1,41 @@
--- One row per application, whether the RM or only its own log names it.
+-- One row per application, whether the RM's log, a reply or only its own log names it.
 CREATE OR REPLACE VIEW applications
 (
     cluster        String COMMENT 'The YARN cluster, as named by --cluster',
     application_id String COMMENT 'The application',
     queue          String COMMENT 'Its queue as logged; empty if unknown',
     user           String COMMENT 'Its user; empty if unknown',
-    accepted_at    Nullable(DateTime64(3, 'UTC')) COMMENT 'When it went from SUBMITTED to ACCEPTED; null if never seen',
+    accepted_at    Nullable(DateTime64(3, 'UTC')) COMMENT 'When it went from SUBMITTED to ACCEPTED, or its start in a reply; null if never seen',
     running_at     Nullable(DateTime64(3, 'UTC')) COMMENT 'When its AM first registered; null if never seen',
     ended_at       Nullable(DateTime64(3, 'UTC')) COMMENT 'When it finished, failed or was killed; null if never seen',
-    state          String COMMENT 'Its last state in the RM log; empty if unknown',
+    state          String COMMENT 'Its last state in the RM log or a reply; empty if unknown',
     name           String COMMENT 'The name it was submitted under, which the RM logs when it ends',
     framework      String COMMENT 'spark, mapreduce and so on; empty without its own log'
 ) AS
 SELECT cluster, application_id, if(queue_name != '', queue_name, own_queue) AS queue,
-       if(user_name != '', user_name, own_user) AS user, accepted_at, running_at, ended_at,
-       last_state AS state, title AS name, own_framework AS framework
-FROM _lifetimes
+       if(user_name != '', user_name, own_user) AS user, coalesce(l.accepted_at, started_at) AS accepted_at, running_at,
+       coalesce(l.ended_at, finished_at) AS ended_at,
+       if(last_state = '' OR (l.ended_at IS NULL AND seen_at > last_at), seen_state, last_state) AS state,
+       if(title != '', title, seen_title) AS name, own_framework AS framework
+FROM _lifetimes AS l
 FULL JOIN
 (
     SELECT toString(cluster) AS cluster, application_id, max(toString(queue)) AS own_queue,
-           max(toString(user)) AS own_user, minIf(toString(framework), framework != '') AS own_framework
-    FROM _application_records
-    WHERE application_id != '' AND origin != 'rm'
+           max(toString(user)) AS own_user, minIf(toString(framework), framework != '') AS own_framework,
+           maxIf(time, seen) AS seen_at, argMaxIf(toString(state), (time, offset), seen) AS seen_state, maxIf(fields['title'], seen) AS seen_title,
+           fromUnixTimestamp64Milli(minIf(toInt64OrNull(fields['started']), seen), 'UTC') AS started_at,
+           fromUnixTimestamp64Milli(maxIf(toInt64OrNull(fields['finished']), seen), 'UTC') AS finished_at
+    FROM
+    (
+        SELECT cluster, application_id, queue, user, framework, time, offset, state, fields, false AS seen
+        FROM _application_records WHERE application_id != '' AND origin != 'rm'
+        UNION ALL
+        SELECT cluster, application_id, queue, user, framework, time, offset, state, fields, true FROM _records WHERE type = 'app_snapshot'
+    )
     GROUP BY cluster, application_id
 ) AS own USING (cluster, application_id);
 
--- One row per ask. An RM at INFO level logs none, so these come from AM logs.
+-- One row per ask. An RM at INFO level logs none, so these come from AM logs, and from the first reply that has each.
 CREATE OR REPLACE VIEW requests
 (
     cluster        String COMMENT 'The YARN cluster, as named by --cluster',
@@ -43,7 +53,16 @@ CREATE OR REPLACE VIEW requests
 SELECT cluster, time, application_id, memory_mb, vcores, priority, if(type = 'ask_size', NULL, count) AS containers,
        name, framework, path AS source, line
 FROM _application_records
-WHERE type IN ('ask', 'ask_size') OR (type = 'ask_pending' AND priority IS NOT NULL AND count > 0);
+WHERE type IN ('ask', 'ask_size') OR (type = 'ask_pending' AND priority IS NOT NULL AND count > 0)
+UNION ALL
+SELECT * FROM
+(
+    SELECT cluster, time, application_id, memory_mb, vcores, priority, count, name, framework, path, line
+    FROM _records
+    WHERE type = 'ask_snapshot'
+    ORDER BY time, ref
+    LIMIT 1 BY cluster, application_id, memory_mb, vcores, priority, fields['request_id']
+);
 
 -- One row per reply that tells an AM or client the largest container it may ask for.
 CREATE OR REPLACE VIEW register_responses
@@ -79,13 +98,22 @@ CREATE OR REPLACE VIEW diagnostics
     application_id String COMMENT 'The application; empty if the input never names it',
     text           String COMMENT 'The message',
     reason         String COMMENT 'The message as a short code; docs/events.md lists them',
-    origin         String COMMENT 'Who logged it: rm, am or client',
+    origin         String COMMENT 'Who logged it: rm, am or client; or rest for a reply',
     source         String COMMENT 'The path under which the file was first read',
     line           Int64 COMMENT 'The line in that file, from 1'
 ) AS
 SELECT cluster, time, application_id, text, state AS reason, origin, path AS source, line
 FROM _records
 WHERE type = 'diagnostic' AND origin = 'rm'
+UNION ALL
+SELECT * FROM
+(
+    SELECT cluster, time, application_id, text, state, origin, path, line
+    FROM _records
+    WHERE type = 'diagnostic' AND origin = 'rest'
+    ORDER BY time, ref
+    LIMIT 1 BY cluster, application_id, state
+)
 UNION ALL
 SELECT cluster, time, application_id, text, state AS reason, origin, path AS source, line
 FROM _application_records

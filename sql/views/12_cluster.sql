@@ -15,37 +15,37 @@ SELECT cluster, container_id, application_id, node AS node_id, size_mb AS memory
        is_am, allocated_at, released_at
 FROM _containers;
 
--- One row per host:port that registered with the RM.
+-- One row per host:port that registered with the RM, or that it lists.
 CREATE OR REPLACE VIEW nodes
 (
     cluster       String COMMENT 'The YARN cluster, as named by --cluster',
     node_id       String COMMENT 'The node, as host:port',
     memory_mb     Nullable(Int64) COMMENT 'The memory it last offered, in MiB',
     vcores        Nullable(Int64) COMMENT 'The vcores it last offered',
-    state         String COMMENT 'Its last state in the RM log, such as RUNNING or UNHEALTHY',
+    state         String COMMENT 'Its last state in the RM log or a reply, such as RUNNING or UNHEALTHY',
     registered_at Nullable(DateTime64(3, 'UTC')) COMMENT 'When it last registered'
 ) AS
 SELECT cluster, node_id, size_mb AS memory_mb, size_vcores AS vcores, last_state AS state, registered_at
 FROM
 (
     SELECT cluster, node_id,
-           argMaxIf(memory_mb, (time, offset), type = 'node_registered') AS size_mb,
-           argMaxIf(vcores, (time, offset), type = 'node_registered') AS size_vcores,
-           argMaxIf(state, (time, offset), type = 'node_state') AS last_state,
+           argMaxIf(memory_mb, (time, offset), sized) AS size_mb,
+           argMaxIf(vcores, (time, offset), sized) AS size_vcores,
+           argMaxIf(state, (time, offset), type != 'node_registered') AS last_state,
            maxIf(time, type = 'node_registered') AS registered_at
-    FROM _records
-    WHERE type IN ('node_registered', 'node_state')
+    FROM (SELECT *, type = 'node_registered' OR (type = 'node_snapshot' AND memory_mb > 0) AS sized FROM _records)
+    WHERE type IN ('node_registered', 'node_state', 'node_snapshot')
     GROUP BY cluster, node_id
-    HAVING countIf(type = 'node_registered') > 0
+    HAVING countIf(type != 'node_state') > 0
 );
 
--- One row per queue and change of its settings, as the RM logged them or a file gives them.
+-- One row per queue and change of its settings, as the RM logged or reported them or a file gives them.
 CREATE OR REPLACE VIEW queues
 (
     cluster  String COMMENT 'The YARN cluster, as named by --cluster',
     queue    String COMMENT 'The queue as logged, or its full path in a file',
     time     Nullable(DateTime64(3, 'UTC')) COMMENT 'When the RM logged these settings; null for a file',
-    origin   String COMMENT 'rm or config',
+    origin   String COMMENT 'rm, rest or config',
     settings Map(String, String) COMMENT 'The settings, under the names used there',
     source   String COMMENT 'The path under which the file was first read',
     line     Int64 COMMENT 'The line in that file, from 1'
@@ -53,9 +53,11 @@ CREATE OR REPLACE VIEW queues
 SELECT cluster, queue, time, origin, settings, path AS source, line
 FROM
 (
-    SELECT *, mapSort(fields) AS settings, lagInFrame(settings) OVER (PARTITION BY cluster, queue ORDER BY time, offset) AS before
+    SELECT *, mapSort(mapFilter((key, _) -> key NOT IN ('absoluteUsedCapacity', 'amLimit', 'amUsed', 'userAMLimit', 'activeApps', 'pendingApps',
+                                                        'pendingContainers', 'pending', 'demand', 'fairShare') OR origin = 'rm', fields)) AS settings,
+           lagInFrame(settings) OVER (PARTITION BY cluster, queue, origin ORDER BY time, offset) AS before
     FROM _records
-    WHERE type = 'queue_config'
+    WHERE type IN ('queue_config', 'queue_snapshot')
 )
 WHERE settings != before
 UNION ALL

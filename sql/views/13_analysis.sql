@@ -27,8 +27,18 @@ CREATE OR REPLACE VIEW waits
 SELECT cluster, application_id, w.since AS since, if(w.outcome = 'open', NULL, w.until) AS until,
        ifNull(dateDiff('second', w.since, w.until), 0) AS waited_seconds,
        kind, ask, memory_mb, vcores, pending, granted, outcome, attempt, a.queue AS queue, a.user AS user
-FROM _waits AS w
-LEFT JOIN applications AS a USING (cluster, application_id);
+FROM
+(
+    SELECT *, [] AS logged FROM _waits WHERE NOT in_snapshot
+    UNION ALL
+    SELECT seen.*, logs.logged
+    FROM (SELECT * FROM _waits WHERE in_snapshot) AS seen
+    LEFT JOIN (SELECT cluster, subject, kind, groupArray((since, until, toString(outcome))) AS logged
+               FROM _waits WHERE NOT in_snapshot GROUP BY cluster, subject, kind) AS logs USING (cluster, subject, kind)
+) AS w
+LEFT JOIN applications AS a USING (cluster, application_id)
+-- A wait that a log shows in full is not repeated from replies.
+WHERE NOT (in_snapshot AND arrayExists(l -> ifNull(l.1 <= w.first_seen AND (l.2 >= w.last_seen OR (l.3 = 'open' AND dateDiff('second', l.1, l.2) >= dateDiff('second', w.since, w.until))), false), logged));
 
 -- One row per finding, as of the last analysis.
 CREATE OR REPLACE VIEW findings

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"yarnscope/ingest/rest"
+	"yarnscope/internal/model"
+	"yarnscope/internal/pipeline"
+	"yarnscope/internal/store"
+)
+
+// rmFlags say which ResourceManager to ask.
+type rmFlags struct {
+	address string
+	timeout time.Duration
+}
+
+func (f *rmFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.address, "rm", "", "read the RM's REST API, such as http://rm.example.org:8088; for HA, several separated by commas")
+	cmd.Flags().DurationVar(&f.timeout, "rm-timeout", rest.DefaultTimeout, "how long the RM may take over one reply")
+}
+
+// poller is nil if no RM was given.
+func (f *rmFlags) poller(cluster, agent string) (*pipeline.Poller, error) {
+	if f.address == "" {
+		return nil, nil //nolint:nilnil // having none is no error
+	}
+	if f.timeout <= 0 {
+		return nil, errors.New("--rm-timeout must be above zero")
+	}
+	client, err := rest.New(f.address, f.timeout)
+	if err != nil {
+		return nil, fmt.Errorf("--rm: %w", err)
+	}
+	return &pipeline.Poller{Client: client, Cluster: cluster, Agent: agent}, nil
+}
+
+// openWith is open, with what the RM shows now added to the paths. It always uses a scratch store then.
+func (f *rmFlags) openWith(cmd *cobra.Command, files *inputFlags, paths []string) (*store.Store, *model.Input, error) {
+	poller, err := f.poller(files.cluster, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	if poller == nil {
+		return files.open(cmd, paths)
+	}
+	chunks, problems, err := poller.Poll(cmd.Context())
+	if err != nil {
+		return nil, nil, err
+	}
+	var s *store.Store
+	input := &model.Input{Warnings: []string{}}
+	if len(paths) > 0 {
+		s, input, err = files.open(cmd, paths)
+	} else {
+		s, err = store.OpenScratch(cmd.Context(), cmp.Or(files.location, os.Getenv("YARNSCOPE_STORE")))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	read, err := pipeline.StoreChunks(cmd.Context(), s, chunks)
+	if err != nil {
+		return nil, nil, errors.Join(err, s.Close())
+	}
+	for _, problem := range problems {
+		read.Warnings = append(read.Warnings, problem.Error())
+	}
+	warn(cmd, read.Warnings)
+	input.Files, input.Records, input.Events = input.Files+read.Files, input.Records+read.Records, input.Events+read.Events
+	input.Warnings = append(input.Warnings, read.Warnings...)
+	return s, input, nil
+}

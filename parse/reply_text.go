@@ -1,0 +1,263 @@
+package parse
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"time"
+)
+
+// maxJSONDepth allows for queues nested thirty deep: each takes three levels.
+const maxJSONDepth = 100
+
+const replyRoots = `apps|app|nodes|node|scheduler|clusterMetrics|clusterInfo|activities|appActivities|RemoteException`
+
+var (
+	jsonReply = regexp.MustCompile(`^\{\s*"(?:(?:` + replyRoots + `)"\s*:\s*(?:\{|null)|properties"\s*:\s*\[|property"\s*:\s*\{` +
+		// Before 3.3 activities have no name around them, and jq takes it from an application.
+		`|(?:nodeId|applicationId)"\s*:\s*"[^"]*"\s*,\s*"(?:timestamp|timeStamp|allocations)"|id"\s*:\s*"application_\d+_\d+"\s*,\s*"user")`)
+	xmlReply = regexp.MustCompile(`^(?:<\?xml[^>]*>\s*)?<(` + replyRoots + `|configuration)(?:\s[^>]*?)?(/?)>`)
+	// What /conf has and a configuration file does not.
+	defaultSource = regexp.MustCompile(`<source>[\w-]+-default\.xml</source>`)
+
+	// What surrounds a reply that was copied from a terminal: commands, prompts and curl's own output.
+	terminalLine = regexp.MustCompile(`^(?:(?:.{0,80}[$#%>] *)?(?:curl|wget)\s.*|\S{0,80}(?: \S{1,80})? ?[$#%>]|[*>] .*|[{}] \[\d+ bytes data\]` +
+		`|% Total .*|Dload .*|\d+ +[\d.]+[kM]? .*[-\d]:[-\d]{2}:[-\d]{2}.*|This is standby RM.*|` + "```" + `\w*|<?)$`)
+	statusLine = regexp.MustCompile(`^(?:< )?HTTP/[\d.]+ \d{3}`)
+	headerLine = regexp.MustCompile(`^(?:< )?([A-Za-z][\w-]*): ?(.*)$`)
+)
+
+// A reply is one answer of the RM's REST API, in JSON or XML.
+type reply struct {
+	*element           // named as in XML, such as apps
+	date     time.Time // from its headers, if they were saved
+}
+
+// A transcript is a file of replies, one after another, with whatever a terminal showed around them.
+type transcript struct {
+	data    []byte
+	replies []reply
+	strays  []int64 // the offsets of lines that are neither
+}
+
+// A replyScanner passes over what lies between replies.
+type replyScanner struct {
+	data      []byte
+	at        int
+	inHeaders bool
+	continued bool // the last line was a command that goes on
+	date      time.Time
+}
+
+// skip moves to the next reply or stray line, and reports whether there is one.
+func (s *replyScanner) skip() bool {
+	for {
+		s.at = len(s.data) - len(bytes.TrimLeft(s.data[s.at:], " \t\r\n"))
+		if s.at == len(s.data) {
+			return false
+		}
+		if s.atReply() {
+			return true
+		}
+		line := s.line()
+		text := bytes.TrimSpace(line)
+		header := headerLine.FindSubmatch(text)
+		switch {
+		case statusLine.Match(text):
+			s.inHeaders = true
+		case s.inHeaders && header != nil:
+			if date, err := http.ParseTime(string(header[2])); err == nil && bytes.EqualFold(header[1], []byte("Date")) {
+				s.date = date
+			}
+		case !s.continued && !terminalLine.Match(text):
+			return true
+		}
+		s.at, s.continued = s.at+len(line), bytes.HasSuffix(text, []byte{'\\'})
+	}
+}
+
+func (s *replyScanner) line() []byte {
+	line, _, _ := bytes.Cut(s.data[s.at:], []byte{'\n'})
+	return line
+}
+
+func (s *replyScanner) opening() []byte { return s.data[s.at:min(s.at+512, len(s.data))] }
+
+func (s *replyScanner) atReply() bool {
+	return jsonReply.Match(s.opening()) || xmlReply.Match(s.opening())
+}
+
+// isTranscript reports whether head is the start of a reply, or of a terminal's output that leads up to one.
+func isTranscript(head []byte) bool {
+	s := replyScanner{data: head}
+	if !s.skip() || !s.atReply() {
+		return false
+	}
+	root := xmlReply.FindSubmatch(s.opening())
+	return root == nil || string(root[1]) != "configuration" || defaultSource.Match(head) || len(bytes.TrimSpace(head[:s.at])) > 0
+}
+
+// readTranscript finds the replies in a file. Its errors begin with a line number.
+func readTranscript(data []byte) (*transcript, error) {
+	t, s := &transcript{data: data}, replyScanner{data: data}
+	for s.skip() {
+		if !s.atReply() {
+			t.strays = append(t.strays, int64(s.at))
+			s.at += len(s.line())
+			continue
+		}
+		read := readJSONReply
+		if data[s.at] == '<' {
+			read = readXMLReply
+		}
+		root, end, err := read(data, s.at)
+		if err != nil {
+			return nil, err
+		}
+		if root.name == "RemoteException" {
+			return nil, fmt.Errorf("%d: the RM answered with an error: %s: %s", lineOfOffset(data, root.offset), root.get("exception"), excerpt(root.get("message")))
+		}
+		t.replies = append(t.replies, reply{root, s.date})
+		s = replyScanner{data: data, at: end}
+	}
+	return t, nil
+}
+
+func lineOfOffset(data []byte, offset int64) int {
+	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte{'\n'})
+}
+
+// readXMLReply reads the reply at an offset, and returns where it ends.
+func readXMLReply(data []byte, start int) (*element, int, error) {
+	opening := xmlReply.FindSubmatch(data[start:min(start+512, len(data))])
+	end := start + len(opening[0])
+	if closing := []byte("</" + string(opening[1]) + ">"); len(opening[2]) == 0 {
+		if end = len(data); bytes.Contains(data[start:], closing) {
+			end = start + bytes.Index(data[start:], closing) + len(closing)
+		}
+	}
+	top, err := readXML(data[start:end])
+	if err != nil { // read it again in its place, for the line number
+		_, err = readXML(append(bytes.Repeat([]byte{'\n'}, lineOfOffset(data, int64(start))-1), data[start:end]...))
+		return nil, 0, err
+	}
+	if len(top.children) == 0 {
+		return nil, 0, fmt.Errorf("%d: the XML has no element", lineOfOffset(data, int64(start)))
+	}
+	placeAt(top.children[0], int64(start))
+	return top.children[0], end, nil
+}
+
+// placeAt moves elements by an offset, and makes of xsi:type the field that it is in JSON.
+func placeAt(e *element, start int64) {
+	e.offset += start
+	for _, child := range e.children {
+		placeAt(child, start)
+	}
+	if kind := e.attributes["type"]; kind != "" {
+		e.children = append([]*element{{name: "type", text: kind, offset: e.offset}}, e.children...)
+	}
+}
+
+// A jsonReader reads JSON into the tree that the same reply has in XML: an array is a repeated element.
+type jsonReader struct {
+	*json.Decoder
+	start int64
+}
+
+// readJSONReply reads the reply at an offset, and returns where it ends.
+func readJSONReply(data []byte, start int) (*element, int, error) {
+	r := jsonReader{json.NewDecoder(bytes.NewReader(data[start:])), int64(start)}
+	r.UseNumber()
+	outer := new(element)
+	if err := r.value(outer, "", 0); err != nil {
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, 0, fmt.Errorf("%d: the JSON is cut off; save the whole reply", lineOfOffset(data, int64(len(bytes.TrimRight(data, " \t\r\n")))))
+		}
+		at := len(data) - len(bytes.TrimLeft(data[r.start+r.InputOffset():], " \t\r\n,:"))
+		return nil, 0, fmt.Errorf("%d: malformed JSON: %w", lineOfOffset(data, int64(at)), err)
+	}
+	root := outer.children[0]
+	switch root.children[0].name {
+	case "properties", "property":
+		root.name = "configuration"
+	case "nodeId":
+		root.name = "activities"
+	case "applicationId":
+		root.name = "appActivities"
+	case "id":
+		root.name = "app"
+	default:
+		root = root.children[0]
+	}
+	return root, start + int(r.InputOffset()), nil
+}
+
+func (r jsonReader) value(parent *element, name string, depth int) error {
+	if depth > maxJSONDepth {
+		return fmt.Errorf("values are nested more than %d deep", maxJSONDepth)
+	}
+	token, err := r.Token()
+	if err != nil {
+		return err
+	}
+	e := &element{name: name, offset: r.start + r.InputOffset() - 1}
+	if token != json.Delim('[') {
+		parent.children = append(parent.children, e)
+	}
+	if _, nests := token.(json.Delim); !nests {
+		if token != nil {
+			e.text = fmt.Sprint(token)
+		}
+		return nil
+	}
+	for r.More() && err == nil {
+		if token == json.Delim('[') {
+			err = r.value(parent, name, depth+1)
+			continue
+		}
+		var key json.Token
+		if key, err = r.Token(); err == nil {
+			err = r.value(e, fmt.Sprint(key), depth+1)
+		}
+	}
+	if err == nil {
+		_, err = r.Token()
+	}
+	return err
+}
+
+// find follows a path of names, taking the first child of each. A nil element has none.
+func (e *element) find(path ...string) *element {
+	for _, name := range path {
+		if e != nil {
+			e = e.child(name)
+		}
+	}
+	return e
+}
+
+// get returns the text at a path, or nothing.
+func (e *element) get(path ...string) string {
+	if e = e.find(path...); e == nil {
+		return ""
+	}
+	return e.text
+}
+
+// all returns the children of a name.
+func (e *element) all(name string) (found []*element) {
+	if e == nil {
+		return nil
+	}
+	for _, child := range e.children {
+		if child.name == name {
+			found = append(found, child)
+		}
+	}
+	return found
+}

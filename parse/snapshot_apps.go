@@ -1,0 +1,163 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"yarnscope/internal/model"
+)
+
+var frameworks = map[string]string{"SPARK": "spark", "MAPREDUCE": "mapreduce", "TEZ": "tez", "APACHE FLINK": "flink", "SAMZA": "samza", "SKEIN": "skein", "DASK": "skein"}
+
+func (s *snapshot) applications(apps []*element) error {
+	// An application's age dates a saved reply on the RM's own clock.
+	var now int64
+	for _, app := range apps {
+		if started, elapsed := s.figure(app, "startedTime"), s.figure(app, "elapsedTime"); started.Value > 0 && elapsed.Known {
+			if now = max(now, started.Value+elapsed.Value); !hasEnded(app.get("state")) && !s.isLive() {
+				s.time = time.Time{}
+			}
+		}
+	}
+	if s.time.IsZero() && now > 0 {
+		s.time = time.UnixMilli(now)
+	}
+	for _, app := range apps {
+		if id := app.get("id"); id == "" || applicationID.FindString(id) != id || app.get("state") == "" {
+			s.problem(app.offset, "an application has no valid id or no state")
+		} else if err := s.application(app); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func hasEnded(state string) bool {
+	return state == "FINISHED" || state == "FAILED" || state == "KILLED"
+}
+
+func (s *snapshot) application(app *element) error {
+	usage := defaultPartition(app.find("resourceInfo").all("resourceUsagesByPartition"))
+	event := model.Event{
+		Type: model.TypeAppSnapshot, Offset: app.offset, Application: app.get("id"), Queue: app.get("queue"), User: app.get("user"),
+		State: app.get("state"), Framework: frameworks[strings.ToUpper(app.get("applicationType"))], Count: s.figure(app, "runningContainers").Value,
+		Used: s.pair(app, "allocatedMB", "allocatedVCores"), Size: s.resource(usage.find("amUsed")),
+		Fields: fieldsOf("title", excerpt(app.get("name")), "started", s.moment(app, "startedTime"), "finished", s.moment(app, "finishedTime"),
+			"reserved", resourceText(s.pair(app, "reservedMB", "reservedVCores")), "partition", app.get("amNodeLabelExpression")),
+		Text: quoteFields(app, "id", "state", "queue", "user", "elapsedTime", "allocatedMB", "allocatedVCores", "runningContainers"),
+	}
+	if usage != nil && !hasEnded(event.State) {
+		event.Used = s.resource(usage.find("used")) // limits are per partition
+	}
+	if event.Size.MemoryMB.Value == 0 && event.Count == 1 {
+		event.Size = event.Used
+	}
+	said, err := s.diagnostics(app, event)
+	if event.State == "ACCEPTED" && app.get("unmanagedApplication") != "true" {
+		launched := s.moment(app, "launchTime")
+		switch {
+		case event.Count > 0 || slices.ContainsFunc(said, func(e model.Event) bool { return e.State == "am_placed" }):
+			event.Fields["waits"], event.Fields["since"] = "registration", s.placed(app, launched)
+		case launched == "" && s.figure(app, "memorySeconds").Value == 0:
+			event.Fields["waits"], event.Fields["since"] = "am", event.Fields["started"]
+		default: // an earlier attempt has run, and the reply does not say when this one began
+			event.Fields["waits"] = "am"
+		}
+	}
+	s.events = append(append(s.events, event), said...)
+	if !hasEnded(event.State) {
+		s.asks(app, event)
+	}
+	return err
+}
+
+// placed is when a first attempt got its AM, or nothing. Before 3.2 only the memory that it has used up shows that.
+func (s *snapshot) placed(app *element, launched string) string {
+	if _, attempt := applicationOf(cmp.Or(containerID.FindString(app.get("amContainerLogs")), "container")); attempt > 1 {
+		return ""
+	}
+	if held := s.figure(app, "allocatedMB").Value; launched == "" && held > 0 && !s.time.IsZero() {
+		return figureText(model.Some(s.time.UnixMilli() - 1000*(s.figure(app, "memorySeconds").Value/held)))
+	}
+	return launched
+}
+
+func (s *snapshot) moment(app *element, name string) string {
+	if at := s.figure(app, name); at.Value > 0 {
+		return figureText(at)
+	}
+	return ""
+}
+
+// diagnostics reads an application's as it would in a client's log.
+func (s *snapshot) diagnostics(app *element, of model.Event) ([]model.Event, error) {
+	text := strings.TrimSpace(app.get("diagnostics"))
+	if text == "" || of.State == "RUNNING" || of.State == "FINISHED" && len(text) < 20 {
+		return nil, nil
+	}
+	batch, err := s.messages([]byte(text + "\n"))
+	said := slices.DeleteFunc(batch.Events, func(e model.Event) bool {
+		return e.Type != "diagnostic" || hasEnded(of.State) && e.Fields["waiting"] != ""
+	})
+	for i := range said {
+		e := &said[i]
+		e.Offset, e.Application, e.Origin, e.Length = app.find("diagnostics").offset, of.Application, model.OriginREST, 0
+		if hasEnded(of.State) { // a refusal or a failure, which is a finding in itself
+			e.Origin, e.Queue = model.OriginClient, cmp.Or(e.Queue, of.Queue)
+		}
+	}
+	if len(said) == 0 && of.State == "ACCEPTED" {
+		said = append(said, model.Event{Type: "diagnostic", Offset: app.find("diagnostics").offset, Application: of.Application, State: "accepted", Text: text})
+	}
+	return said, err
+}
+
+// asks makes an event of each pending request for any node. Those for a host or a rack repeat it.
+func (s *snapshot) asks(app *element, of model.Event) {
+	requests := app.all("resourceRequests")
+	if wrapped := app.find("resourceRequests").all("resourceRequests"); wrapped != nil {
+		requests = wrapped
+	}
+	priority := func(r *element) model.Optional {
+		return cmp.Or(s.figure(r, "priority"), s.figure(r, "priority", "priority"))
+	}
+	type key struct {
+		priority model.Optional
+		id       string
+	}
+	hosts, anyOnRack := map[key][]string{}, map[key]bool{}
+	for _, r := range requests {
+		k := key{priority(r), r.get("allocationRequestId")}
+		if place := r.get("resourceName"); strings.HasPrefix(place, "/") {
+			anyOnRack[k] = anyOnRack[k] || r.get("relaxLocality") != "false"
+		} else if place != "*" && s.figure(r, "numContainers").Value > 0 {
+			hosts[k] = append(hosts[k], place)
+		}
+	}
+	for _, r := range requests {
+		ask := model.Event{
+			Type: model.TypeAskSnapshot, Offset: r.offset, Application: of.Application, Framework: of.Framework,
+			Priority: priority(r), Count: min(s.figure(r, "numContainers").Value, 1<<18), Size: s.resource(r.find("capability")),
+			Fields: fieldsOf("request_id", r.get("allocationRequestId")),
+			Text:   of.Application + " resourceRequests: " + quoteFields(r, "priority", "capability", "numContainers", "relaxLocality", "nodeLabelExpression"),
+		}
+		if place := r.get("resourceName"); place != "*" && place != "" || ask.Count == 0 {
+			continue
+		}
+		if of.State != "RUNNING" {
+			ask.Name = "AM"
+		} else if of.Framework == "spark" {
+			ask.Name = "executor"
+		} else if of.Framework == "mapreduce" {
+			ask.Name = map[int64]string{5: "map", 10: "reduce", 20: "map"}[ask.Priority.Value]
+		}
+		ask.Fields["partition"] = r.get("nodeLabelExpression")
+		if k := (key{ask.Priority, r.get("allocationRequestId")}); r.get("relaxLocality") == "false" && !anyOnRack[k] {
+			slices.Sort(hosts[k])
+			ask.Fields["relax_locality"], ask.Fields["hosts"] = "false", strings.Join(hosts[k], ",")
+		}
+		s.events = append(s.events, ask)
+	}
+}
