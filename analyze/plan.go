@@ -76,7 +76,16 @@ func (p *planner) assume(format string, args ...any) {
 }
 
 func newPlanner(proposal Proposal, observed *scene, deployed deployment) (*planner, error) {
-	p := &planner{proposal: proposal, scene: observed.under(deployed.files(), proposal.HadoopVersion)}
+	f := deployed.files()
+	if observed.reported != nil {
+		f = observed.reported.withFairLimits(f)
+		for path, queue := range observed.reported.queues {
+			if row := (&settingRow{Ref: queue.Ref, Queue: path, Key: "queue", File: fairXML}); observed.is(fairScheduler) && f.byKey[row.id()] == nil {
+				f.byKey[row.id()] = row
+			}
+		}
+	}
+	p := &planner{proposal: proposal, scene: observed.under(f, proposal.HadoopVersion)}
 	if err := p.chooseNodes(); err != nil {
 		return nil, err
 	}
@@ -123,7 +132,7 @@ func (p *planner) chooseNodes() error {
 	case len(nodes) > 0:
 		p.assume("nothing else runs on the nodes")
 	case !p.knowsNodes() || p.unseenNodes:
-		return errors.New("the input does not show every usable node; add the RM's log from its last start, or give --nodes, such as 6x200GiB/64")
+		return errors.New("the input does not show every usable node; add the RM's log from its last start or its /ws/v1/cluster/nodes, or give --nodes, such as 6x200GiB/64")
 	case p.proposal.Busy:
 		p.assume("what runs when the input ends keeps what it has, and gets no more; nothing is preempted")
 		if p.is(capacityScheduler) {
@@ -135,7 +144,7 @@ func (p *planner) chooseNodes() error {
 		return nil
 	default:
 		nodes = p.usableNodes()
-		if p.run.Started == 0 {
+		if p.run.Started == 0 && p.reported == nil {
 			p.assume("the nodes that the log mentions are all there are; the RM's start is not in it")
 		}
 		if left := len(p.nodes) - len(nodes); left > 0 {

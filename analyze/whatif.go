@@ -12,6 +12,24 @@ var byHand = []uint64{0}
 
 // latest returns the cluster as the input leaves it. Its applications cost several queries, so they must be asked for.
 func (d database) latest(ctx context.Context, known *survey, withApplications bool) (*scene, error) {
+	logged, err := d.lastLogged(ctx, known, withApplications)
+	if err != nil || len(known.replies) == 0 {
+		return logged, err
+	}
+	v := known.viewAround(&known.replies[len(known.replies)-1])
+	if logged.knowsNodes() && !logged.unseenNodes {
+		if logged.version.major == 0 && v.info != nil {
+			logged.version = parseVersion(v.info.Fields["version"])
+		}
+		return logged, nil
+	}
+	if err := d.fill(ctx, []view{v}); err != nil {
+		return nil, err
+	}
+	return sceneOf(v, known.files.at(endOfInput), slices.DeleteFunc(logged.logged, func(line *fact) bool { return !isSetup(line) })), nil
+}
+
+func (d database) lastLogged(ctx context.Context, known *survey, withApplications bool) (*scene, error) {
 	if len(known.runs) == 0 {
 		return new(history).sceneAt(endOfInput, known), nil
 	}
@@ -29,10 +47,13 @@ func (d database) latest(ctx context.Context, known *survey, withApplications bo
 	return h.sceneAt(last.Last, known), nil
 }
 
-// setUp fetches only what describes the cluster's set-up: the runs of the RM, and the files.
+// setUp fetches only what describes the cluster's set-up: the runs of the RM, its REST replies, and the files.
 func (d database) setUp(ctx context.Context) (*survey, error) {
 	known := new(survey)
 	if err := d.ask(ctx, &known.runs, "*", "runs", nil); err != nil {
+		return nil, err
+	}
+	if err := d.ask(ctx, &known.replies, factColumns+", loaded", "snapshots", nil); err != nil {
 		return nil, err
 	}
 	return known, d.ask(ctx, &known.files, settingColumns, "settings", nil)
@@ -51,6 +72,9 @@ func (s *scene) under(f files, hadoop string) *scene {
 		if v.logged && f.byKey[v.key] == nil {
 			f.byKey[v.key] = &settingRow{Ref: v.source.ref, Key: v.key, Value: v.text, File: v.file}
 		}
+	}
+	if s.reported != nil && s.vcores && !s.countsVCores() && f.byKey[keyCalculator] == nil { // the replies show what no setting does
+		f.byKey[keyCalculator] = &settingRow{Ref: byHand, Key: keyCalculator, Value: dominantCalculator, File: capacityXML}
 	}
 	next.settings = readSettings(f, []*fact{{Type: "rm_start", Fields: map[string]string{"version": cmp.Or(hadoop, s.version.text)}}})
 	next.vcores = next.countsVCores()

@@ -36,7 +36,7 @@ func TestCheckAsAGate(t *testing.T) {
 		}
 	}
 	check(exitRan, "2 files hold nothing that bears on scheduling (core-site.xml, hadoop-env.sh)", dir, "--hadoop-version", "3.4.1")
-	check(exitMatched, "capacity-scheduler.xml:4", dir, "--hadoop-version", "3.3.6")
+	check(exitMatched, "capacity-scheduler.xml:4", dir, write(t, filepath.Join(t.TempDir(), "info.json"), []byte(`{"clusterInfo":{"id":1,"hadoopVersion":"3.3.6"}}`)))
 	check(exitCannotRun, "such as 3.3.6", dir, "--hadoop-version", "new")
 	check(exitCannotRun, "name the configuration")
 	write(t, filepath.Join(dir, "yarn-site.xml"), []byte("<configuration>\n<property>\n"))

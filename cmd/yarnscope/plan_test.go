@@ -87,3 +87,11 @@ func TestPlanAgreesWithTheLab(t *testing.T) {
 		}
 	}
 }
+
+// The replies show root.d with a maximum of 38 GiB, of which the AM takes one.
+func TestPlanFromReplies(t *testing.T) {
+	t.Parallel()
+	if got := planned(t, "--containers 30 --memory 2g --queue a ../../lab/replies/queue-max-capacity-parent/xml"); got != "18 queue-max" {
+		t.Errorf("got %s", got)
+	}
+}
