@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"yarnscope/internal/model"
 )
 
 // The scheduler's reply and page give the limits that it has worked out, which outrank any arithmetic on settings.
@@ -60,6 +62,7 @@ func (q *inquiry) reportedAMLimit(v *verdict, told, entry *fact) {
 		userNeeded = needed(userUsed, userLimit, user.number("pendingApps"))
 	}
 	q.offerAMShare(v, queue, needed(used, limit, entry.number("pendingApps")), userNeeded)
+	v.confidence = model.Derived // that the RM holds it back is proof, whatever its size
 	if told != nil {
 		v.stated(told)
 	}

@@ -62,6 +62,12 @@ func (d database) studyQueues(ctx context.Context, s *survey) error {
 			}
 			if pending > 0 && f.number("activeApps") > 0 && f.Fields["asking"] != "false" {
 				add(f, kindContainers, pending)
+				// If their average does not fit, neither does the largest.
+				if all, _ := queue.amount("pending"); hasCount && queue.number("pendingApps") == 0 {
+					size := divideUp(all.atLeast(demand.minus(queue.used())), pending)
+					last := s.queueStudies[len(s.queueStudies)-1].wait
+					last.MemoryMB, last.VCores = &size.mb, &size.vcores
+				}
 			} else if !hasCount && !hasDemand && f.used().mb > 0 && v.apps == nil {
 				add(f, kindContainers, 0)
 			}
@@ -127,7 +133,8 @@ func (s *study) explainIn(scene *scene) *answer {
 	if inLog := s.explainInLog(q); a != nil && inLog != nil && !a.surerThan(inLog) {
 		a = inLog
 	}
-	if a == nil || s.claimant != nil && (a.cause == causeUnexplained || a.confidence == model.Suspected) {
+	// A count of what is pending shows nothing by itself, unless it is of applications that the scheduler holds back.
+	if a == nil || s.claimant != nil && a.cause == causeUnexplained && !q.heldBack() {
 		return nil
 	}
 	if s.claimant != nil && s.wait.Pending == 0 {
@@ -170,7 +177,7 @@ func (s *study) inquiryIn(scene *scene) *inquiry {
 		} else if s.inLog != nil {
 			q.app.queue, q.app.user = scene.queuePath(s.inLog.app.queue), s.inLog.app.user
 		}
-		if entry := cmp.Or(r.user(q.app), r.queue(q.app.queue)); entry != nil && q.forAM() && entry.number("pendingApps") > 0 {
+		if entry := cmp.Or(r.user(q.app), r.queue(q.app.queue)); entry != nil && q.forAM() && q.is(capacityScheduler) && entry.number("pendingApps") > 0 {
 			q.app.steps = []*fact{entry.as("app_queued", map[string]string{"pending": "1"})}
 		} else if entry != nil && entry.Fields["pendingApps"] == "0" && q.is(capacityScheduler) {
 			q.app.steps = []*fact{entry.as("app_activated", nil)}
@@ -219,7 +226,9 @@ func (s *study) reword(a *answer, r *reported) {
 			a.cite(f.cited())
 		}
 	}
-	if s.wait.Kind == kindContainers && s.wait.Pending > 0 && s.wait.Since == s.wait.Until {
+	if s.claimant != nil && s.wait.Kind == kindAM {
+		a.assumed = append(a.assumed, "the scheduler counts the applications that wait, and does not say for how long")
+	} else if s.wait.Kind == kindContainers && s.wait.Pending > 0 && s.wait.Since == s.wait.Until {
 		a.assumed = append(a.assumed, "one reply does not show how long an ask has been pending; a busy job has some at any moment")
 	}
 	live := r.apps != nil && r.apps.State != ""
