@@ -129,6 +129,7 @@ func TestPastedConfiguration(t *testing.T) {
 	check(amLog+property(maxMB, "1")+"\n", "stdin:2 ask café", "stdin:3 "+maxMB+" = 1")
 	check(amLog+maxMB+"=1\n", "stdin:2 ask café", "stdin:3 "+maxMB+" = 1")
 	check(amLog+maxMB+" is too low\n'"+maxMB+"' or so\n", "stdin:2 ask café")
+	check("$ cat yarn-site.xml\n"+site(property(maxMB, "${a}"), property("a", "1")), "stdin:3 "+maxMB+" = 1")
 	check("see\n"+property(maxMB, "1")+"\n<property><name>cut", "stdin:3: malformed XML: unexpected EOF")
 	check(property(maxMB, "1")+"\n<allocations/>", "stdin:2: <allocations> cannot follow <property>…")
 	check("! old \\\n\tspark.executor.memory \t 4g  # was 2g\nspark.driver.extraJavaOptions -Da=b \\\n  -D"+minMB+"=1\n"+

@@ -67,6 +67,9 @@ func Resolve(documents []model.Document, include model.Includer, warn func(messa
 
 // plant returns a document's tree, or nil if it is not a well-formed Hadoop configuration in XML.
 func plant(document *model.Document, include model.Includer, warn func(string)) *tree {
+	if isTranscript(document.Data) || isSchedulerPage(document.Data) { // the RM has settled these itself
+		return nil
+	}
 	if !holdsXML(document.Data) {
 		if isList(document.Data) {
 			document.Surroundings = aroundList(document.Data)
