@@ -11,6 +11,9 @@ func clusterFull(q *inquiry, v *verdict) {
 		q.toldAllInUse(v)
 		return
 	}
+	if q.shortOfOther(v, false) {
+		return
+	}
 	if p.inTotal > 0 {
 		q.passIfSure(v, unlimited, q.say("%v is free", p.free)) // how many fit is node-fragmentation's to say
 		return

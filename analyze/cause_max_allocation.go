@@ -31,6 +31,8 @@ func maxAllocation(q *inquiry, v *verdict) {
 	}
 	largest, example := q.largestNode()
 	switch {
+	case q.aboveLargestOther(v, refusal):
+		return
 	case q.wait.Kind == kindReply:
 		e.asked = resources{0, 2}
 		v.stated(q.notices[0])
@@ -54,6 +56,9 @@ func maxAllocation(q *inquiry, v *verdict) {
 		return
 	default:
 		return
+	}
+	if q.sizeGuess != "" {
+		v.suspect(q.sizeGuess)
 	}
 	q.explainExcess(v, e)
 }
@@ -130,7 +135,7 @@ func (q *inquiry) explainExcess(v *verdict, e excess) {
 		return
 	}
 	v.offer(shrunk.shrinkAsk(e.limit.atMost(e.asked), "the ask is then within the largest container")...)
-	if over == "" { // a resource type other than memory and vcores, or a limit that was not logged
+	if over == "" { // the limit was not logged
 		v.show("the RM refused the ask; its message gives the figures")
 		v.bind("the ask is above the largest container", "The ask exceeds the largest container that the RM grants")
 		return

@@ -6,7 +6,7 @@ func nodeFragmentation(q *inquiry, v *verdict) {
 	if !ok {
 		q.toldNoRoom(v, true)
 	}
-	if !ok || p.inTotal == 0 {
+	if !ok || p.inTotal == 0 || q.shortOfOther(v, true) {
 		return
 	}
 	v.scope = q.say("%v", q.ask)

@@ -21,7 +21,7 @@ type ceiling struct {
 // queueMax binds when the ask would take its queue, or one above it, past its maximum.
 // A maximum that is the whole cluster is no limit of its own: that is cluster-full.
 func queueMax(q *inquiry, v *verdict) {
-	if q.is(fifoScheduler) {
+	if q.is(fifoScheduler) || q.queueShortOfOther(v) {
 		return
 	}
 	told := cmp.Or(q.told("queue_max", "queue_zero"),

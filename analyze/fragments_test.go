@@ -79,6 +79,17 @@ func TestPastes(t *testing.T) {
 	}
 }
 
+func TestSparkDefaultsSizeAnAskThatWasNotLogged(t *testing.T) {
+	tell(t, story{
+		name: "above the largest container",
+		write: func(c *yarntest.Cluster) {
+			c.File("spark-defaults.conf", "spark.executor.memory 8g\n").File("client.log",
+				"INFO Client: maximum memory capability of the cluster (8192 MB per container)\nWARN YarnScheduler: Initial job has not accepted any resources\n")
+		},
+		want: list("starved max-allocation suspected"), says: list("9,011 MB", "spark.executor.memory"),
+	})
+}
+
 func TestANodesOwnLog(t *testing.T) {
 	const failed = "2024-03-05 09:00:00,007 ERROR a.LocalDirsHandlerService: Most of the disks failed. 1/1 local-dirs are bad: /data\n"
 	tell(t, story{

@@ -122,7 +122,7 @@ func explainWait(q *inquiry, a *answer) *answer {
 		return nil // the AM had its container, and was slow to start
 	}
 	all, first := walk(q)
-	if first < 0 && q.guessAMSize() {
+	if first < 0 && (q.guessAMSize() || q.guessFromDefaults()) {
 		if again, bound := walk(q); bound >= 0 {
 			all, first = again, bound
 		}
@@ -189,6 +189,18 @@ func (q *inquiry) guessAMSize() bool {
 		if am := app.am(); am != nil && app.user == q.app.user && am.size().mb > q.ask.mb {
 			q.resize(am.size())
 			q.sizeGuess = q.say("the AM's size was not logged; it is taken to be %v, like that of %s", q.ask, app.id)
+			return true
+		}
+	}
+	return false
+}
+
+// guessFromDefaults takes a container whose size was never logged to be as spark-defaults.conf, or its like, sets it.
+func (q *inquiry) guessFromDefaults() bool {
+	for _, ask := range q.defaultAsks() {
+		if !q.sized && ask.framework == q.framework() && ask.noun == q.noun() && ask.size.mb > 0 {
+			q.resize(ask.size)
+			q.sizeGuess = q.say("the size of the %s was not logged; it is taken to be %v, as the application's configuration gives it", q.noun(), q.asked)
 			return true
 		}
 	}

@@ -24,7 +24,7 @@ type inquiry struct {
 
 func newInquiry(s *scene, st *study, h *history, survey *survey) *inquiry {
 	w := st.wait
-	if s.run != nil && (w.Kind == kindAM || w.Kind == kindContainers) && !w.InRMLog && st.inLogs() {
+	if s.run != nil && w.isDemand() && !w.InRMLog && st.inLogs() {
 		// The RM's log does not know this application, so it is of another time or cluster.
 		s = &scene{at: s.at, settings: readSettings(survey.files.at(s.at), nil)}
 		s.vcores = s.countsVCores()

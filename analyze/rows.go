@@ -112,6 +112,7 @@ type container struct {
 	Node        string   `ch:"node"`
 	MemoryMB    *int64   `ch:"size_mb"`
 	VCores      *int64   `ch:"size_vcores"`
+	Other       string   `ch:"size_other"` // as model.Others writes it
 	IsAM        bool     `ch:"is_am"`
 	First       int64    `ch:"first"`
 	Last        int64    `ch:"last"`

@@ -109,7 +109,7 @@ func (s *survey) withSnapshots(studies []*study) []*study {
 	if last, ok := s.lastSaved(); ok && last.apps == nil {
 		for _, st := range logged {
 			w, at := st.wait, last.replies()[0].At
-			if w.Outcome == outcomeOpen && (w.Kind == kindAM || w.Kind == kindContainers) && (at == 0 || at >= w.Since) {
+			if w.Outcome == outcomeOpen && w.isDemand() && (at == 0 || at >= w.Since) {
 				st.views = []view{last}
 			}
 		}

@@ -31,7 +31,7 @@ func (s *Store) RefreshWaits(ctx context.Context, cluster string) error {
 	for query, needs := range map[string][]string{
 		"find_container_waits": {"ask", "ask_pending", "task_counts"},
 		"find_am_waits":        {"app_state", "attempt_state"},
-		"find_client_waits":    {"app_report", "diagnostic"},
+		"find_client_waits":    {"app_report", "diagnostic", "cluster_size"},
 		"find_snapshot_waits":  {model.TypeAppSnapshot},
 	} {
 		if !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(needs, name) }) {

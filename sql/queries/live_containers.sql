@@ -1,5 +1,5 @@
 -- The containers that some applications hold at any of some moments.
-SELECT application_id, node, size_mb, size_vcores, toBool(is_am) AS is_am, first, last, grant_ref
+SELECT application_id, node, size_mb, size_vcores, size_other, toBool(is_am) AS is_am, first, last, grant_ref
 FROM
 (
     SELECT *, 1 AS one, assumeNotNull(toUnixTimestamp64Milli(allocated_at)) AS first,

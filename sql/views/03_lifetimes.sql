@@ -52,6 +52,7 @@ SELECT
     argMaxIf(toString(node_id), origin = 'rm', node_id != '' AND type != 'reservation') AS node,
     argMax(memory_mb, origin = 'rm') AS size_mb,
     argMax(vcores, origin = 'rm') AS size_vcores,
+    max(fields['size_other']) AS size_other,
     countIf(type = 'am_container') > 0 OR endsWith(container_id, '_000001') AS is_am,
     argMinIf(ref, (origin != 'rm', memory_mb IS NULL, node_id = '', offset), grants) AS grant_ref
 FROM
