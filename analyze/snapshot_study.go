@@ -63,8 +63,8 @@ func (d database) studyQueues(ctx context.Context, s *survey) error {
 			if pending > 0 && f.number("activeApps") > 0 && f.Fields["asking"] != "false" {
 				add(f, kindContainers, pending)
 				// If their average does not fit, neither does the largest.
-				if all, _ := queue.amount("pending"); hasCount && queue.number("pendingApps") == 0 {
-					size := divideUp(all.atLeast(demand.minus(queue.used())), pending)
+				if all, ok := queue.amount("pending"); ok && queue.number("pendingApps") == 0 {
+					size := divideUp(all, pending)
 					last := s.queueStudies[len(s.queueStudies)-1].wait
 					last.MemoryMB, last.VCores = &size.mb, &size.vcores
 				}
@@ -133,8 +133,8 @@ func (s *study) explainIn(scene *scene) *answer {
 	if inLog := s.explainInLog(q); a != nil && inLog != nil && !a.surerThan(inLog) {
 		a = inLog
 	}
-	// A count of what is pending shows nothing by itself, unless it is of applications that the scheduler holds back.
-	if a == nil || s.claimant != nil && a.cause == causeUnexplained && !q.heldBack() {
+	// A count of what is pending shows nothing by itself, unless the scheduler holds it back or demand reaches the maximum.
+	if a == nil || s.claimant != nil && a.cause == causeUnexplained && !q.heldBack() && !q.demandsMaximum() {
 		return nil
 	}
 	if s.claimant != nil && s.wait.Pending == 0 {
@@ -146,6 +146,13 @@ func (s *study) explainIn(scene *scene) *answer {
 	a.runStart = 0
 	s.reword(a, scene.reported)
 	return a
+}
+
+// demandsMaximum reports whether a queue of FairScheduler, which caps the demand that it shows, wants all that it may have.
+func (q *inquiry) demandsMaximum() bool {
+	demand, _ := q.reported.queue(q.app.queue).amount("demand")
+	most, _ := q.reported.queue(q.app.queue).amount("maxResources")
+	return q.wait.Pending > 0 && demand.mb > 0 && (demand.mb >= most.mb || demand.vcores >= most.vcores)
 }
 
 func (s *study) inquiryIn(scene *scene) *inquiry {

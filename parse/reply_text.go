@@ -8,6 +8,8 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -182,7 +184,11 @@ func readJSONReply(data []byte, start int) (*element, int, error) {
 		return nil, 0, fmt.Errorf("%d: malformed JSON: %w", lineOfOffset(data, int64(at)), err)
 	}
 	root := outer.children[0]
-	switch root.children[0].name {
+	first := "properties" // an empty array leaves no element
+	if len(root.children) > 0 {
+		first = root.children[0].name
+	}
+	switch first {
 	case "properties", "property":
 		root.name = "configuration"
 	case "nodeId":
@@ -193,6 +199,9 @@ func readJSONReply(data []byte, start int) (*element, int, error) {
 		root.name = "app"
 	default:
 		root = root.children[0]
+	}
+	if !slices.Contains(strings.Split(replyRoots+"|configuration", "|"), root.name) {
+		return nil, 0, fmt.Errorf("%d: %.40q is not a reply of the RM", lineOfOffset(data, int64(start)), root.name)
 	}
 	return root, start + int(r.InputOffset()), nil
 }
