@@ -119,9 +119,10 @@ func (s *snapshot) pageQueues(text string) (queues []*pageQueue) {
 		if awaited != "" && !pageLabel.MatchString(line) {
 			field, value, line = awaited, line, label+" "+line
 		}
-		if awaited = ""; field != "" && value == "" {
+		switch awaited = ""; {
+		case field != "" && value == "":
 			awaited, label = field, line
-		} else if field != "" {
+		case field != "":
 			if q == nil || q.values[field] != "" { // a table that was copied without its heading
 				q = &pageQueue{offset: offset, values: map[string]string{}}
 				queues = append(queues, q)
@@ -130,9 +131,7 @@ func (s *snapshot) pageQueues(text string) (queues []*pageQueue) {
 			if slices.Contains([]string{"used", "absoluteCapacity", "absoluteMaxCapacity", "userLimitFactor", "amLimit", "amUsed", "pendingApps", "maxResources", "demand", "maxRunningApps"}, field) {
 				q.lines = append(q.lines, strings.Join(strings.Fields(line), " "))
 			}
-		} else if q != nil && strings.Contains(line, "Non-Schedulable Apps") {
-			s.pageUsers(q, text, offset)
-		} else if q != nil && len(q.users) == 0 && pageUser.MatchString(line) {
+		case q != nil && len(q.users) == 0 && (strings.Contains(line, "Non-Schedulable Apps") || pageUser.MatchString(line)):
 			s.pageUsers(q, text, offset)
 		}
 	}
@@ -143,7 +142,6 @@ func (s *snapshot) pageQueues(text string) (queues []*pageQueue) {
 func (s *snapshot) pageUsers(q *pageQueue, text string, from int64) {
 	table, _, _ := strings.Cut(text[from:], "Queue Stat")
 	table, _, _ = strings.Cut(table, "Used Capacity")
-	q.users = nil
 	for _, at := range pageUser.FindAllStringSubmatchIndex(table, -1) {
 		cell := func(n int) string { return table[at[2*n]:at[2*n+1]] }
 		offset := from + int64(at[0])

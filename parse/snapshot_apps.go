@@ -146,11 +146,12 @@ func (s *snapshot) asks(app *element, of model.Event) {
 		if place := r.get("resourceName"); place != "*" && place != "" || ask.Count == 0 {
 			continue
 		}
-		if of.State != "RUNNING" {
+		switch {
+		case of.State != "RUNNING":
 			ask.Name = "AM"
-		} else if of.Framework == "spark" {
+		case of.Framework == "spark":
 			ask.Name = "executor"
-		} else if of.Framework == "mapreduce" {
+		case of.Framework == "mapreduce":
 			ask.Name = map[int64]string{5: "map", 10: "reduce", 20: "map"}[ask.Priority.Value]
 		}
 		ask.Fields["partition"] = r.get("nodeLabelExpression")

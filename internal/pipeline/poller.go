@@ -123,7 +123,7 @@ func (p *Poller) Run(ctx context.Context, interval time.Duration, monitor *telem
 	for ; ctx.Err() == nil; pause(ctx, interval) {
 		chunks, problems, err := p.Poll(ctx)
 		if ctx.Err() != nil {
-			break
+			return IgnoreStop(ctx, err)
 		}
 		if rest.IsRefusal(err) && p.sent == nil {
 			return err
