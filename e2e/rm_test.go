@@ -18,7 +18,7 @@ func TestAgentPollsAnRMAndShipsNoSecret(t *testing.T) {
 		reply := map[string]string{
 			"apps":  `{"apps":{"app":[{"id":"application_1700000000000_0001","queue":"etl","state":"ACCEPTED","startedTime":1700000000000}]}}`,
 			"nodes": `{"nodes":null}`,
-			"conf":  `{"properties":[{"key":"yarn.scheduler.x.password","value":"hunter2"},{"key":"yarn.scheduler.fair.preemption","value":"true"}]}`,
+			"conf":  `{"properties":[{"key":"yarn.scheduler.x.password","value":"hunter2"},{"key":"yarn.scheduler.minimum-allocation-mb","value":"1024"}]}`,
 		}[path.Base(r.URL.Path)]
 		if gone.Load() && path.Base(r.URL.Path) == "apps" {
 			reply = `{"apps":null}`
