@@ -48,7 +48,7 @@ func excerpt(message string) string {
 	if len(message) > maxTextBytes {
 		message = message[:maxTextBytes] + fmt.Sprintf(" [%d more bytes]", len(message)-maxTextBytes)
 	}
-	return strings.ToValidUTF8(message, "\ufffd")
+	return model.ToUTF8(message)
 }
 
 // assign stores one capture. Its name says where it goes; any other name goes into Fields.

@@ -70,6 +70,9 @@ Exit status: 0 it ran, 1 --fail-on matched, 2 it could not run.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(newDiagnoseCommand(), newCheckCommand(), newPlanCommand(), newLoadCommand(), newSQLCommand(), newExplainCommand(), newAgentCommand(), newConsumeCommand(), newVersionCommand())
+	root.AddCommand(
+		newDiagnoseCommand(), newCheckCommand(), newPlanCommand(), newExplainCommand(), newUnrecognisedCommand(),
+		newLoadCommand(), newSQLCommand(), newAgentCommand(), newConsumeCommand(), newVersionCommand(),
+	)
 	return root
 }

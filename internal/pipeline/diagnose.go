@@ -40,5 +40,5 @@ func Refresh(ctx context.Context, s *store.Store, cluster string) (model.Report,
 	if err != nil {
 		return report, err
 	}
-	return report, s.SaveFindings(ctx, cluster, report.Findings)
+	return report, s.SaveFindings(ctx, cluster, report.WithRisks().Findings)
 }
