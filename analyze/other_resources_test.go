@@ -38,6 +38,17 @@ func TestOtherResourceTypes(t *testing.T) {
 		},
 		story{name: "enough", write: onGPUs(3, 1, ""), want: list("starved unexplained derived")},
 		story{
+			name: "in replies", want: list("starved cluster-full derived"), says: list("yarn.io/gpu: 2 - 2 in use = 0 free"),
+			write: func(c *yarntest.Cluster) {
+				const gpus = `"resourceInformations":{"resourceInformation":[{"name":"vcores","value":2},{"name":"yarn.io/gpu","value":%d}]}`
+				c.File("nodes.json", fmt.Sprintf(`{"nodes":{"node":[{"id":"n:1","state":"RUNNING","usedMemoryMB":2048,"availMemoryMB":8192,`+
+					`"usedVirtualCores":2,"availableVirtualCores":6,"usedResource":{`+gpus+`},"availableResource":{`+gpus+`}}]}}`, 2, 0))
+				c.File("apps.json", fmt.Sprintf(`{"apps":{"app":[{"id":"application_1_0001","user":"ana","queue":"ml","state":"RUNNING","startedTime":1700000000000,`+
+					`"elapsedTime":600000,"allocatedMB":2048,"allocatedVCores":2,"runningContainers":1,"resourceRequests":[{"priority":1,"resourceName":"*",`+
+					`"numContainers":1,"capability":{"memory":1024,"vCores":2,`+gpus+`}}]}]}}`, 1))
+			},
+		},
+		story{
 			name: "refused", want: list("starved max-allocation stated"), says: list("resource-plugins"), never: list("maximum-allocation-mb"),
 			write: func(c *yarntest.Cluster) {
 				c.File("client.log", "Requested resource type=[yarn.io/gpu], Requested resource=<memory:2048, vCores:1, yarn.io/gpu: 1>, maximum allowed allocation=<memory:8192, vCores:4>\n")

@@ -55,6 +55,10 @@ func (f files) lookUp(file, key, fallback string) value {
 	if row == nil {
 		return v
 	}
+	if strings.Contains(row.Value, "${") { // reading the file has reported the variable
+		v.unseen = true
+		return v
+	}
 	if isNumber(fallback) && !isNumber(row.Value) {
 		v.unseen, v.mismatch = true, fmt.Sprintf("%s sets %s to %q, which is not a number", row.Path, row.Key, row.Value)
 		return v

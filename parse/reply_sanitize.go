@@ -13,6 +13,7 @@ var replyFields = setOf(`app node id user name queue state diagnostics applicati
 	allocatedMB allocatedVCores reservedMB reservedVCores runningContainers memorySeconds amContainerLogs unmanagedApplication amNodeLabelExpression
 	resourceRequests priority allocationRequestId resourceName capability numContainers relaxLocality nodeLabelExpression
 	resourceInfo resourceUsagesByPartition partitionName used pending amUsed amLimit userAmLimit memory memorySize vCores virtualCores
+	resourceInformations resourceInformation value usedResource availableResource
 	healthReport usedMemoryMB availMemoryMB usedVirtualCores availableVirtualCores nodeLabels
 	schedulerInfo type queues queueName queuePath capacity maxCapacity absoluteCapacity absoluteMaxCapacity absoluteUsedCapacity weight mode
 	capacities queueCapacitiesByPartition maxAMLimitPercentage configuredMinResource configuredMaxResource effectiveMinResource effectiveMaxResource
@@ -90,7 +91,7 @@ func (w *rewriter) fields(e *element) {
 	w.WriteByte('{')
 	separator := ""
 	for _, child := range e.children {
-		if !replyFields[child.name] && child.name != "date" {
+		if !replyFields[child.name] && child.name != "date" || saysNothingMore(child) {
 			continue
 		}
 		w.WriteString(separator)
@@ -103,6 +104,19 @@ func (w *rewriter) fields(e *element) {
 		}
 	}
 	w.WriteByte('}')
+}
+
+// saysNothingMore reports whether an element only repeats memory and vcores, or lists other resource types as zero.
+func saysNothingMore(e *element) bool {
+	switch e.name {
+	case "resourceInformation":
+		return otherAmount(e) == 0
+	case "resourceInformations":
+		return len(otherTypes(e)) == 0
+	case "usedResource", "availableResource":
+		return len(otherTypes(e.find("resourceInformations"))) == 0
+	}
+	return false
 }
 
 func (w *rewriter) quote(text string) {

@@ -154,6 +154,7 @@ func (s *snapshot) asks(app *element, of model.Event) {
 		case of.Framework == "mapreduce":
 			ask.Name = map[int64]string{5: "map", 10: "reduce", 20: "map"}[ask.Priority.Value]
 		}
+		noteOtherTypes(&ask, "size", r.find("capability"))
 		ask.Fields["partition"] = r.get("nodeLabelExpression")
 		if k := (key{ask.Priority, r.get("allocationRequestId")}); r.get("relaxLocality") == "false" && !anyOnRack[k] {
 			slices.Sort(hosts[k])

@@ -18,6 +18,7 @@ func newAgentCommand() *cobra.Command {
 	var service serviceFlags
 	var options ingest.TailOptions
 	var rm rmFlags
+	var patterns patternFlags
 	var interval time.Duration
 	cmd := &cobra.Command{
 		Use:   "agent --brokers HOST:PORT --state DIR [--rm URL] GLOB...",
@@ -50,6 +51,13 @@ With --rm it also ships what the RM shows of its applications, nodes and queues.
 			if options.Agent, err = os.Hostname(); err != nil {
 				return err
 			}
+			own, err := patterns.read()
+			if err != nil {
+				return err
+			}
+			if options.Dialect, err = pipeline.NewDialect(own); err != nil {
+				return err
+			}
 			poller, err := rm.poller(options.Cluster, options.Agent)
 			if err != nil {
 				return err
@@ -73,6 +81,7 @@ With --rm it also ships what the RM shows of its applications, nodes and queues.
 	}
 	service.register(cmd)
 	rm.register(cmd)
+	patterns.register(cmd)
 	flags := cmd.Flags()
 	flags.DurationVar(&interval, "rm-interval", 15*time.Second, "how often to ask the RM")
 	flags.StringVar(&options.StateDir, "state", "", "a folder for the checkpoint, which says how much has been sent")

@@ -69,9 +69,6 @@ func RunAgent(ctx context.Context, options ingest.TailOptions, topic *kafka.Topi
 		rejects.Inc()
 		monitor.Warn("not sent", "reason", message)
 	}
-	if options.Dialect, err = NewDialect(); err != nil {
-		return err
-	}
 	tail, err := ingest.NewTail(options)
 	if err != nil {
 		return err

@@ -181,6 +181,8 @@ func (p *reportPage) facts(f model.Finding) bool {
 	row("User", f.User)
 	switch {
 	case f.Since == nil:
+	case f.Until == nil && f.Kind == model.KindStarved && f.WaitedSeconds == 0:
+		row("Waiting", "at "+p.time(*f.Since)+"; the input does not show for how long")
 	case f.Until == nil && f.Kind == model.KindStarved:
 		row("Waited", fmt.Sprintf("%s from %s; not over when the input ends", duration(f.WaitedSeconds), p.time(*f.Since)))
 	case f.WaitedSeconds == 0 || f.Until == nil:
