@@ -65,6 +65,7 @@ type answer struct {
 	kind, cause string
 	queue, user string
 	runStart    int64
+	idle        *model.Size
 	vagueness   int // of a look-alike
 	ruledOut    []model.Reason
 	alsoBinding []model.Reason
@@ -131,6 +132,9 @@ func explainWait(q *inquiry, a *answer) *answer {
 		a.cause, a.verdict = causeUnexplained, unexplained(q, all)
 	} else {
 		a.cause, a.verdict = all[first].cause, all[first].verdict
+	}
+	if p, ok := q.pack(new(verdict)); ok && q.complete() {
+		a.idle = &model.Size{MemoryMB: max(p.free.mb, 0), VCores: max(p.free.vcores, 0)}
 	}
 	a.evidence = append([]citation{{ref: q.wait.Ref}}, a.evidence...)
 	a.use(q.scheduler.onlyMismatch())

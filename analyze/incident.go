@@ -64,12 +64,15 @@ func (i *incident) finding(cluster string, lines evidenceLines) model.Finding {
 		Summary:       sentence(a.summary),
 		Arithmetic:    distinct(a.arithmetic), Evidence: lines.quote(a.evidence), Holders: distinct(a.holders),
 		RuledOut: distinct(a.ruledOut), AlsoBinding: distinct(a.alsoBinding), Assumed: distinct(a.assumed),
-		Mismatches: distinct(a.mismatches), Next: distinct(a.next), Fixes: []model.Fix{},
+		Mismatches: distinct(a.mismatches), Next: distinct(a.next), Fixes: []model.Fix{}, Waits: []model.Wait{}, Idle: a.idle,
 	}
 	if !i.open {
 		f.Until = timeOf(i.until)
 	}
 	for _, s := range i.studies {
+		if a.kind != model.KindRisk || len(s.wait.Ref) > 0 || s.wait.Since > 0 {
+			f.Waits = append(f.Waits, s.asWaited())
+		}
 		if s.wait.Application != "" {
 			f.Applications = append(f.Applications, s.wait.Application)
 		}
@@ -89,6 +92,17 @@ func (i *incident) finding(cluster string, lines evidenceLines) model.Finding {
 		}
 	}
 	return f
+}
+
+func (s *study) asWaited() model.Wait {
+	w := model.Wait{
+		Application: s.wait.Application, Ask: cmp.Or(s.wait.Ask, s.wait.Kind), Queue: s.best.queue, User: s.best.user,
+		Since: timeOf(s.wait.Since), WaitedSeconds: s.wait.Until/1000 - s.wait.Since/1000,
+	}
+	if s.wait.Outcome != outcomeOpen {
+		w.Until = timeOf(s.wait.Until)
+	}
+	return w
 }
 
 func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }

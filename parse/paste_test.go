@@ -147,6 +147,7 @@ func FuzzLog(f *testing.F) {
 		f.Add("24/03/05 09:00:01 INFO a.YarnLeafQueue: " + pattern.Example)
 	}
 	f.Add(sparkReport)
+	f.Add("Will request 1 executor container \x9a\x9a\x9a\x9a\n, each with 1 core and 1 MB memory")
 	f.Add(`rm | {"log":` + quoted(sparkReport) + "}\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		chunk := &model.Chunk{Data: []byte(text), Line: 1, Offset: 7}

@@ -3,6 +3,8 @@ package parse
 import (
 	"slices"
 	"strings"
+
+	"yarnscope/internal/model"
 )
 
 // Mail and terminals wrap at between these widths, and no message that matters then takes more lines.
@@ -58,7 +60,7 @@ func (c *logChunk) longestRun(logger string, lines []line, cutAt int) run {
 	var text strings.Builder
 	ends := make([]int, len(lines))
 	for i, l := range lines {
-		switch {
+		switch l.text = model.ToUTF8(l.text); { // as captures are
 		case l.width == cutAt:
 			text.WriteString(l.text)
 		case cutAt > 0:

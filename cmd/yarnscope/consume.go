@@ -62,10 +62,15 @@ share the partitions.
 	place.register(cmd)
 	patterns.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&consumer.Group, "group", "yarnscope", "the consumer group; use one for each store")
-	flags.DurationVar(&consumer.Retention, "retention", 30*24*time.Hour, "how long the store keeps data, from its ingestion; 0 for ever")
+	registerConsumer(cmd, &consumer)
 	flags.BoolVar(&replay, "replay", false, "parse anew all that the topic holds, then exit")
 	return cmd
+}
+
+func registerConsumer(cmd *cobra.Command, consumer *pipeline.Consumer) {
+	flags := cmd.Flags()
+	flags.StringVar(&consumer.Group, "group", "yarnscope", "the consumer group; use one for each store")
+	flags.DurationVar(&consumer.Retention, "retention", 30*24*time.Hour, "how long the store keeps data, from its ingestion; 0 for ever")
 }
 
 // awaitStore opens the store, outlasting an outage but not a mistake.

@@ -54,11 +54,7 @@ func (f *serviceFlags) run(cmd *cobra.Command, dependencies []string, service fu
 		return err
 	}
 	defer func() { err = errors.Join(err, topic.Close()) }()
-	var handler slog.Handler = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
-	if f.logFormat == "json" {
-		handler = slog.NewJSONHandler(cmd.ErrOrStderr(), nil)
-	}
-	monitor := telemetry.New(slog.New(handler), dependencies...)
+	monitor := f.newMonitor(cmd, dependencies...)
 	stop, err := monitor.Serve(cmd.Context(), f.listen)
 	if err != nil {
 		return err
@@ -66,6 +62,14 @@ func (f *serviceFlags) run(cmd *cobra.Command, dependencies []string, service fu
 	monitor.Info("started", "command", cmd.Name(), "version", version, "topic", f.kafka.Topic, "timezone", f.timezone)
 	defer monitor.Info("stopped")
 	return errors.Join(service(topic, monitor), stop())
+}
+
+func (f *serviceFlags) newMonitor(cmd *cobra.Command, dependencies ...string) *telemetry.Monitor {
+	var handler slog.Handler = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
+	if f.logFormat == "json" {
+		handler = slog.NewJSONHandler(cmd.ErrOrStderr(), nil)
+	}
+	return telemetry.New(slog.New(handler), dependencies...)
 }
 
 func (f *serviceFlags) openTopic() (*kafka.Topic, error) {

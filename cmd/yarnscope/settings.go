@@ -56,6 +56,10 @@ func applySettings(cmd *cobra.Command) (globs []string, err error) {
 		case failure != nil:
 		case key.Value == globsKey:
 			globs = values
+		case flag != nil && !flag.Changed && flag.Value.Type() == "stringArray": // its values may hold commas
+			for _, value := range values {
+				failure = errors.Join(failure, flags.Set(flag.Name, value))
+			}
 		case flag != nil && !flag.Changed:
 			failure = flags.Set(flag.Name, strings.Join(values, ","))
 		case flag == nil && !isFlagOfAny(cmd.Root(), key.Value):

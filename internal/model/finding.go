@@ -106,6 +106,24 @@ type Finding struct {
 	Mismatches []string `json:"mismatches"`
 	Fixes      []Fix    `json:"fixes"`
 	Next       []string `json:"next"`
+	Waits      []Wait   `json:"waits"`
+	// Idle is what the nodes had free during the longest wait, or nil if that is not known.
+	Idle *Size `json:"idle"`
+
+	// FoundAt is when a stored finding was first stored.
+	FoundAt time.Time `json:"-"`
+	Picture *Picture  `json:"-"`
+}
+
+// A Wait is one of those that an incident held. For a refusal or a look-alike it is a moment.
+type Wait struct {
+	Application   string     `json:"application"`
+	Ask           string     `json:"ask"`
+	Queue         string     `json:"queue"`
+	User          string     `json:"user"`
+	Since         *time.Time `json:"since"`
+	Until         *time.Time `json:"until"`
+	WaitedSeconds int64      `json:"waited_seconds"`
 }
 
 // Evidence is one line of input.

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -20,10 +19,6 @@ const (
 )
 
 const (
-	pollInterval = 200 * time.Millisecond
-	scanInterval = time.Second
-	// saveInterval bounds both the writes of the checkpoint and what is sent again after a crash.
-	saveInterval = time.Second
 	// finishTime is how long work under way may go on after a request to stop.
 	finishTime = 5 * time.Second
 )
@@ -54,77 +49,30 @@ func ensure(ctx context.Context, topic *kafka.Topic, monitor *telemetry.Monitor,
 	return partitions, err
 }
 
-// RunAgent ships files to a topic until ctx ends. While Kafka is down it reads nothing more, so the
-// files themselves are the queue, but it goes on opening new ones so that their deletion loses nothing.
-func RunAgent(ctx context.Context, options ingest.TailOptions, topic *kafka.Topic, monitor *telemetry.Monitor) (err error) {
-	var (
-		sentBytes = monitor.Counter("agent_sent_bytes_total", "Bytes of log that Kafka has acknowledged, before compression.")
-		sent      = monitor.Counter("agent_sent_messages_total", "Messages that Kafka has acknowledged, heartbeats included.")
-		rejects   = monitor.Counter("agent_rejects_total", "Files, or parts of one, that could not be sent. The log names each.")
-		files     = monitor.Gauge("agent_files", "Files being followed.")
-		lag       = monitor.Gauge("agent_lag_bytes", "Bytes in followed files that have not been read.")
-		lastSent  = monitor.Gauge("agent_last_sent_timestamp_seconds", "When Kafka last acknowledged a message.")
-	)
-	options.Warn = func(message string) {
-		rejects.Inc()
-		monitor.Warn("not sent", "reason", message)
-	}
-	tail, err := ingest.NewTail(options)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, tail.Close()) }()
-	if err := tail.Scan(time.Now()); err != nil {
-		return err
-	}
-	if count, _ := tail.Backlog(); count == 0 {
-		monitor.Warn("no file matches yet", "globs", options.Globs)
-	}
+// RunAgent ships files to a topic until ctx ends.
+func RunAgent(ctx context.Context, options ingest.TailOptions, topic *kafka.Topic, monitor *telemetry.Monitor) error {
+	return follow(ctx, options, monitor, outlet{
+		dependency: Kafka,
+		await: func(meanwhile func()) error {
+			_, err := ensure(ctx, topic, monitor, meanwhile)
+			return err
+		},
+		pack: func(chunks []*model.Chunk, warn func(string)) func(context.Context) error {
+			messages := encode(chunks, warn)
+			return func(grace context.Context) error { return write(grace, topic, messages) }
+		},
+	})
+}
 
-	var scannedAt, savedAt time.Time
-	scan := func() {
-		if time.Since(scannedAt) >= scanInterval {
-			monitor.Report(checkpoint, tail.Scan(time.Now()))
-			count, bytes := tail.Backlog()
-			files.Set(float64(count))
-			lag.Set(float64(bytes))
-			scannedAt = time.Now()
-		}
+func write(ctx context.Context, topic *kafka.Topic, messages []kafka.Message) error {
+	if len(messages) == 0 {
+		return nil
 	}
-	if _, err := ensure(ctx, topic, monitor, scan); err != nil {
-		return IgnoreStop(ctx, err)
+	err := topic.Write(ctx, messages)
+	if err != nil {
+		_, _ = topic.Ensure(ctx) // it may have been deleted; the write's error is the one to report
 	}
-	grace, cancel := finishing(ctx)
-	defer cancel()
-	for ctx.Err() == nil {
-		scan()
-		messages, bytes := encode(tail.Collect(time.Now()), options.Warn)
-		if len(messages) > 0 {
-			err := monitor.Retry(ctx, Kafka, func() error {
-				scan()
-				err := topic.Write(grace, messages)
-				if err != nil {
-					_, _ = topic.Ensure(ctx) // it may have been deleted; the write's error is the one to report
-				}
-				return err
-			})
-			if err != nil {
-				monitor.Info("stopped with messages unacknowledged; they will be sent again")
-				return nil
-			}
-			sent.Add(float64(len(messages)))
-			sentBytes.Add(float64(bytes))
-			lastSent.SetToCurrentTime()
-		}
-		if time.Since(savedAt) >= saveInterval {
-			monitor.Report(checkpoint, tail.Save())
-			savedAt = time.Now()
-		}
-		if bytes < ingest.MaxChunkBytes/2 {
-			pause(ctx, pollInterval)
-		}
-	}
-	return tail.Save()
+	return err
 }
 
 // ShipSnapshots sends what an RM shows to a topic until ctx ends. While Kafka is down it does not poll.
@@ -135,13 +83,12 @@ func ShipSnapshots(ctx context.Context, poller *Poller, interval time.Duration, 
 		return IgnoreStop(ctx, err)
 	}
 	return poller.Run(ctx, interval, monitor, func(chunks []*model.Chunk) error {
-		messages, _ := encode(chunks, func(message string) {
+		messages := encode(chunks, func(message string) {
 			rejects.Inc()
 			monitor.Warn("not sent", "reason", message)
 		})
 		return monitor.Retry(ctx, Kafka, func() error {
-			if err := topic.Write(ctx, messages); err != nil {
-				_, _ = topic.Ensure(ctx) // it may have been deleted; the write's error is the one to report
+			if err := write(ctx, topic, messages); err != nil {
 				return err
 			}
 			sent.Add(float64(len(messages)))
@@ -150,16 +97,16 @@ func ShipSnapshots(ctx context.Context, poller *Poller, interval time.Duration, 
 	})
 }
 
-func encode(chunks []*model.Chunk, warn func(string)) (messages []kafka.Message, bytes int) {
+func encode(chunks []*model.Chunk, warn func(string)) (messages []kafka.Message) {
 	for _, chunk := range chunks {
 		key, value := ingest.Encode(chunk)
 		if len(value) > kafka.MaxMessageBytes { // only a document can be
 			warn(fmt.Sprintf("%s: %d bytes when compressed is too large for one message", chunk.Path, len(value)))
 			continue
 		}
-		messages, bytes = append(messages, kafka.Message{Key: key, Value: value}), bytes+len(chunk.Data)
+		messages = append(messages, kafka.Message{Key: key, Value: value})
 	}
-	return messages, bytes
+	return messages
 }
 
 // IgnoreStop drops the error of work that was asked to stop.

@@ -51,7 +51,9 @@ func (c *Consumer) Run(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, member.Leave()) }()
 	var housekeeping sync.WaitGroup
 	defer housekeeping.Wait()
-	housekeeping.Go(func() { c.expire(ctx) })
+	if c.Retention > 0 {
+		housekeeping.Go(func() { Expire(ctx, c.Store, c.Retention, c.Monitor) })
+	}
 
 	lag := c.Monitor.Metrics.NewGaugeVec(prometheus.GaugeOpts{
 		Name: "consumer_lag_messages", Help: "Messages in a partition of this consumer that follow the last one fetched.",
@@ -181,15 +183,16 @@ func (c *Consumer) Replay(ctx context.Context) error {
 	return nil
 }
 
-func (c *Consumer) expire(ctx context.Context) {
-	expired := c.Monitor.Counter("consumer_expired_events_total", "Stored rows that retention has deleted.")
-	for ; c.Retention > 0 && ctx.Err() == nil; pause(ctx, min(expiryInterval, c.Retention)) {
-		count, err := c.Store.Expire(ctx, time.Now().Add(-c.Retention))
+// Expire deletes what is past its retention, now and then, until ctx ends. Zero keeps all.
+func Expire(ctx context.Context, from *store.Store, retention time.Duration, monitor *telemetry.Monitor) {
+	expired := monitor.Counter("consumer_expired_events_total", "Stored rows that retention has deleted.")
+	for ; retention > 0 && ctx.Err() == nil; pause(ctx, min(expiryInterval, retention)) {
+		count, err := from.Expire(ctx, time.Now().Add(-retention))
 		if expired.Add(float64(count)); count > 0 {
-			c.Monitor.Info("deleted events past retention", "rows", count, "retention", c.Retention.String())
+			monitor.Info("deleted events past retention", "rows", count, "retention", retention.String())
 		}
 		if err != nil && ctx.Err() == nil {
-			c.Monitor.Warn("retention failed; will try again", "error", err)
+			monitor.Warn("retention failed; will try again", "error", err)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"yarnscope/analyze"
 	"yarnscope/internal/model"
@@ -40,5 +41,15 @@ func Refresh(ctx context.Context, s *store.Store, cluster string) (model.Report,
 	if err != nil {
 		return report, err
 	}
-	return report, s.SaveFindings(ctx, cluster, report.WithRisks().Findings)
+	return report, keep(ctx, s, cluster, report, time.Time{})
+}
+
+// keep makes the findings view agree with a report, which left out the waits that ended before settled.
+func keep(ctx context.Context, s *store.Store, cluster string, report model.Report, settled time.Time) error {
+	stored, err := s.Findings(ctx, store.FindingFilter{Cluster: cluster, Since: settled, Pictures: true})
+	if err != nil {
+		return err
+	}
+	changed, dropped := reconcile(stored, report.WithRisks().Findings, settled)
+	return s.SaveFindings(ctx, cluster, changed, dropped)
 }

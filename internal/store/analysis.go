@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -65,21 +64,10 @@ func (s *Store) TypesAtRefresh(cluster string) []string {
 	return nil
 }
 
-// SaveFindings makes these the cluster's rows in the findings view.
-func (s *Store) SaveFindings(ctx context.Context, cluster string, findings []model.Finding) error {
-	pass := uint64(s.clock.take(1))
-	rows := make([][]any, len(findings))
-	for i, finding := range findings {
-		text, err := json.Marshal(finding)
-		if err != nil {
-			return err
-		}
-		rows[i] = []any{cluster, finding.ID, pass, string(text)}
-	}
-	if err := s.insertRows(ctx, "finding_log (cluster, id, pass, finding)", rows...); err != nil {
-		return err
-	}
-	return s.finishPass(ctx, cluster, "findings", pass)
+// Clusters lists the clusters that have events.
+func (s *Store) Clusters(ctx context.Context) (clusters []string, err error) {
+	err = s.conn.QueryRow(ctx, "SELECT arraySort(groupArray(toString(cluster))) FROM (SELECT DISTINCT cluster FROM event_log)").Scan(&clusters)
+	return clusters, err
 }
 
 func (s *Store) finishPass(ctx context.Context, cluster, output string, pass uint64) error {

@@ -81,9 +81,9 @@ func TestFindingsThatNoLongerHoldDisappear(t *testing.T) {
 	finding := func(id string) model.Finding {
 		return model.Finding{ID: id, Kind: "starved", Applications: []string{"a'b"}}
 	}
-	must(t, s.SaveFindings(t.Context(), "c", []model.Finding{finding("1"), finding("2")}))
-	must(t, s.SaveFindings(t.Context(), "other", []model.Finding{finding("3")}))
-	must(t, s.SaveFindings(t.Context(), "c", []model.Finding{finding("2")}))
+	must(t, s.SaveFindings(t.Context(), "c", []model.Finding{finding("1"), finding("2")}, nil))
+	must(t, s.SaveFindings(t.Context(), "other", []model.Finding{finding("3")}, nil))
+	must(t, s.SaveFindings(t.Context(), "c", nil, []model.Finding{finding("1")}))
 	storetest.Want(t, s, "SELECT cluster, id, applications[1], until IS NULL FROM findings ORDER BY id", "c,2,a'b,1\nother,3,a'b,1")
 }
 

@@ -87,6 +87,13 @@ func (m *Monitor) Retry(ctx context.Context, dependency string, action func() er
 	return err
 }
 
+// Route adds /metrics, /healthz and /readyz to a server.
+func (m *Monitor) Route(routes *http.ServeMux) {
+	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	routes.HandleFunc("GET /readyz", m.ready)
+}
+
 // Serve answers /metrics, /healthz and /readyz until stop is called. An empty address serves nothing.
 func (m *Monitor) Serve(ctx context.Context, address string) (stop func() error, err error) {
 	if address == "" {
@@ -97,9 +104,7 @@ func (m *Monitor) Serve(ctx context.Context, address string) (stop func() error,
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
 	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	routes.HandleFunc("GET /readyz", m.ready)
+	m.Route(routes)
 	server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
 	go func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {

@@ -40,6 +40,15 @@ LEFT JOIN applications AS a USING (cluster, application_id)
 -- A wait that a log shows in full is not repeated from replies.
 WHERE NOT (in_snapshot AND arrayExists(l -> ifNull(l.1 <= w.first_seen AND (l.2 >= w.last_seen OR (l.3 = 'open' AND dateDiff('second', l.1, l.2) >= dateDiff('second', w.since, w.until))), false), logged));
 
+-- Up to format 3 each analysis rewrote all findings, and recorded its pass.
+CREATE OR REPLACE VIEW _findings AS
+SELECT f.*,
+       parseDateTime64BestEffortOrNull(JSONExtractString(finding, 'since'), 3, 'UTC') AS since,
+       parseDateTime64BestEffortOrNull(JSONExtractString(finding, 'until'), 3, 'UTC') AS until
+FROM (SELECT * FROM finding_log FINAL) AS f
+LEFT JOIN (SELECT cluster, max(pass) AS finished FROM pass_log WHERE output = 'findings' GROUP BY cluster) AS p USING (cluster)
+WHERE f.pass >= p.finished AND NOT dropped;
+
 -- One row per finding, as of the last analysis.
 CREATE OR REPLACE VIEW findings
 (
@@ -55,7 +64,8 @@ CREATE OR REPLACE VIEW findings
     until          Nullable(DateTime64(3, 'UTC')) COMMENT 'When it ended; null while it is open',
     waited_seconds Int64 COMMENT 'The longest wait in it',
     summary        String COMMENT 'The verdict in a sentence',
-    finding        String COMMENT 'The whole finding as JSON, as diagnose prints it'
+    finding        String COMMENT 'The whole finding as JSON, as diagnose prints it',
+    found_at       DateTime64(3, 'UTC') COMMENT 'When an analysis first found it, by the clock of that host'
 ) AS
 SELECT cluster, id,
        JSONExtractString(finding, 'kind') AS kind,
@@ -64,11 +74,8 @@ SELECT cluster, id,
        JSONExtract(finding, 'applications', 'Array(String)') AS applications,
        JSONExtractString(finding, 'queue') AS queue,
        JSONExtractString(finding, 'user') AS user,
-       parseDateTime64BestEffortOrNull(JSONExtractString(finding, 'since'), 3, 'UTC') AS since,
-       parseDateTime64BestEffortOrNull(JSONExtractString(finding, 'until'), 3, 'UTC') AS until,
+       since, until,
        JSONExtractInt(finding, 'waited_seconds') AS waited_seconds,
        JSONExtractString(finding, 'summary') AS summary,
-       finding
-FROM (SELECT * FROM finding_log FINAL) AS f
-INNER JOIN (SELECT cluster, max(pass) AS finished FROM pass_log WHERE output = 'findings' GROUP BY cluster) AS p USING (cluster)
-WHERE f.pass >= p.finished;
+       finding, found_at
+FROM _findings;

@@ -1,0 +1,39 @@
+-- Live analysis reads a window of time and a few whole applications. These let it pass over the rest.
+ALTER TABLE event_log
+    ADD INDEX IF NOT EXISTS by_time time TYPE minmax,
+    ADD INDEX IF NOT EXISTS by_ingestion ingested_at TYPE minmax,
+    ADD INDEX IF NOT EXISTS by_type type TYPE set(0),
+    ADD INDEX IF NOT EXISTS by_application application_id TYPE bloom_filter(0.0001);
+
+ALTER TABLE wait_log
+    ADD INDEX IF NOT EXISTS by_pass pass TYPE minmax;
+
+ALTER TABLE finding_log
+    ADD COLUMN IF NOT EXISTS dropped Bool COMMENT 'A later analysis showed that it does not hold',
+    ADD COLUMN IF NOT EXISTS found_at DateTime64(3, 'UTC') DEFAULT fromUnixTimestamp64Milli(toInt64(pass)) COMMENT 'When it was first stored',
+    ADD COLUMN IF NOT EXISTS picture String COMMENT 'What its page draws, as JSON' CODEC(ZSTD);
+
+-- From when to when each application has records. Its own logs get a row each; all else has source_id 0.
+CREATE TABLE IF NOT EXISTS span_log
+(
+    cluster        LowCardinality(String),
+    application_id String CODEC(ZSTD),
+    source_id      UInt64,
+    pass           UInt64,
+    first_at       Int64 COMMENT 'Unix milliseconds',
+    last_at        Int64,
+    in_rm_log      Bool,
+    ended          Bool COMMENT 'The RM logged its end'
+)
+ENGINE = ReplacingMergeTree(pass)
+ORDER BY (cluster, application_id, source_id);
+
+-- What serve must remember across a restart, such as the alerts that it has sent.
+CREATE TABLE IF NOT EXISTS state_log
+(
+    key   String,
+    pass  UInt64,
+    value String COMMENT 'As JSON, with its own format number' CODEC(ZSTD)
+)
+ENGINE = ReplacingMergeTree(pass)
+ORDER BY key;
