@@ -1,0 +1,96 @@
+package web
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnscope/analyze"
+	"yarnscope/internal/model"
+)
+
+var (
+	kinds      = []string{model.KindStarved, model.KindRisk, model.KindLookalike}
+	parameters = []string{"cluster", "kind", "cause", "queue", "user", "application", "open", "page", "limit"}
+)
+
+// A filter selects findings, and a page of them. Fields that are left zero select all.
+type filter struct {
+	cluster, kind, cause, queue, user, application string
+	open                                           *bool
+	page, limit                                    int
+}
+
+// parseFilter refuses what it does not know, since a mistyped filter would pass for an empty answer.
+func parseFilter(rawQuery string) (f filter, err error) {
+	query, err := url.ParseQuery(rawQuery)
+	if err != nil {
+		return f, fmt.Errorf("read the filters: %w", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(query)) {
+		if !slices.Contains(parameters, name) {
+			return f, fmt.Errorf("there is no filter %q; there are %s", name, strings.Join(parameters, ", "))
+		} else if len(query[name]) > 1 {
+			return f, fmt.Errorf("%s is given more than once", name)
+		}
+	}
+	get := func(name string) string { return strings.TrimSpace(query.Get(name)) }
+	f = filter{cluster: get("cluster"), kind: get("kind"), cause: get("cause"), queue: get("queue"), user: get("user"), application: get("application"), page: 1}
+	if f.kind != "" && !slices.Contains(kinds, f.kind) {
+		return f, fmt.Errorf("kind %q is not one of %s", f.kind, strings.Join(kinds, ", "))
+	}
+	if f.cause != "" && !slices.Contains(analyze.Causes(), f.cause) {
+		return f, fmt.Errorf("cause %q is not one of %s", f.cause, strings.Join(analyze.Causes(), ", "))
+	}
+	if text := get("open"); text != "" {
+		open, err := strconv.ParseBool(text)
+		if f.open = &open; err != nil {
+			return f, fmt.Errorf("open %q is neither true nor false", text)
+		}
+	}
+	if f.page, err = count("page", get("page"), 1); err != nil {
+		return f, err
+	}
+	f.limit, err = count("limit", get("limit"), 0)
+	return f, err
+}
+
+func count(name, text string, fallback int) (int, error) {
+	if text == "" {
+		return fallback, nil
+	}
+	n, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || n < 1 {
+		return 0, fmt.Errorf("%s %q is not a number from 1", name, text)
+	}
+	return int(n), nil
+}
+
+// selects looks at each wait too, as an incident across queues or users names none of its own.
+func (f filter) selects(finding model.Finding) bool {
+	holds := func(w model.Wait) bool {
+		return (f.user == "" || w.User == f.user) && (f.queue == "" || inQueue(w.Queue, f.queue))
+	}
+	named := func(id string) bool { return id == f.application || strings.HasSuffix(id, "_"+f.application) }
+	return (f.kind == "" || finding.Kind == f.kind) && (f.cause == "" || finding.Cause == f.cause) &&
+		(f.open == nil || *f.open == (finding.Until == nil)) &&
+		(f.application == "" || slices.ContainsFunc(finding.Applications, named)) &&
+		(holds(model.Wait{Queue: finding.Queue, User: finding.User}) || slices.ContainsFunc(finding.Waits, holds))
+}
+
+// inQueue takes a name as diagnose --queue does: a path, a parent's path or a leaf's name.
+func inQueue(path, name string) bool {
+	return strings.HasPrefix(path+".", name+".") || strings.HasPrefix(path+".", "root."+name+".") || strings.HasSuffix(path, "."+name)
+}
+
+func (f filter) pageOf(findings []model.Finding) []model.Finding {
+	size := f.limit
+	if size == 0 {
+		size = len(findings)
+	}
+	first := min((f.page-1)*size, len(findings))
+	return findings[first:min(first+size, len(findings))]
+}
