@@ -28,17 +28,29 @@ type Options struct {
 	Application  string // an id, or its end, such as "0042"
 	Queue        string // a path, a parent's path or a leaf's name
 	Since, Until time.Time
+	// Live says that the logs are still growing, so one that ends with an application waiting proves nothing.
+	Live bool
+	// From, unless it is zero, is the time before which the store does not show the whole cluster.
+	From time.Time
+	// SkipNames leaves out the report's Names, which take a reading of every record.
+	SkipNames bool
 }
 
 // Run explains the waits in a store, which the caller has made current.
 // The report's Input counts what the store holds, and its warnings are those of the analysis.
 func Run(ctx context.Context, store Querier, options Options) (model.Report, error) {
-	db := database{store: store, cluster: options.Cluster}
+	db, err := openDatabase(ctx, store, options.Cluster)
+	if err != nil {
+		return model.Report{}, err
+	}
 	survey, err := db.survey(ctx, options.MinWait)
 	if err != nil {
 		return model.Report{}, err
 	}
-	studies := slices.DeleteFunc(survey.studies(), func(s *study) bool { return !options.selects(s.wait) })
+	studies := slices.DeleteFunc(survey.studies(), func(s *study) bool { return !options.selects(s.wait) || options.Live && s.isCutShort(options.MinWait) })
+	for _, s := range studies {
+		s.lookFrom(options.From)
+	}
 	if err := db.examine(ctx, survey, studies); err != nil {
 		return model.Report{}, err
 	}
@@ -55,10 +67,12 @@ func Run(ctx context.Context, store Querier, options Options) (model.Report, err
 
 	report := survey.report(options.MinWait)
 	report.Risks = riskFindings(risks, options.Cluster, lines)
-	if report.Names, err = db.names(ctx, survey.files); err != nil {
-		return model.Report{}, err
+	if !options.SkipNames {
+		if report.Names, err = db.names(ctx, survey.files); err != nil {
+			return model.Report{}, err
+		}
 	}
-	report.Examined.Filtered = options != Options{Cluster: options.Cluster, MinWait: options.MinWait}
+	report.Examined.Filtered = options.Application+options.Queue != "" || !options.Since.IsZero() || !options.Until.IsZero()
 	for _, incident := range incidents {
 		finding := incident.finding(options.Cluster, lines)
 		report.Findings = append(report.Findings, finding)

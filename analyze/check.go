@@ -22,8 +22,7 @@ type CheckOptions struct {
 // Check finds the risks in the configuration files of a store. Logs add the version and the nodes.
 // The report's Input is the caller's to fill in.
 func Check(ctx context.Context, store Querier, options CheckOptions) (model.Report, error) {
-	db := database{store: store, cluster: options.Cluster}
-	known, err := db.setUp(ctx)
+	db, known, err := setUp(ctx, store, options.Cluster)
 	if err != nil {
 		return model.Report{}, err
 	}
@@ -37,7 +36,7 @@ func Check(ctx context.Context, store Querier, options CheckOptions) (model.Repo
 		return model.Report{}, err
 	}
 	report := model.Report{Findings: riskFindings(risks, options.Cluster, lines), Checked: &checked}
-	report.Examined.Settings, report.Examined.Nodes, report.Examined.RMRuns = checked.Settings, len(observed.nodes), len(known.runs)
+	report.Examined.Settings, report.Examined.Nodes, report.Examined.RMRuns = checked.Settings, len(observed.nodes), len(known.Runs)
 	report.Names, err = db.names(ctx, known.files)
 	return report, err
 }

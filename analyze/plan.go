@@ -29,10 +29,10 @@ type Proposal struct {
 // Plan works out how much of a proposal the scheduler would grant, by the rules that explain a wait.
 // With a nil store it rests on the proposal's nodes alone. The plan's Input is the caller's to fill in.
 func Plan(ctx context.Context, store Querier, proposal Proposal) (model.Plan, error) {
-	db, known := database{store: store, cluster: proposal.Cluster}, new(survey)
+	db, known := database{}, new(survey)
 	var err error
 	if store != nil {
-		if known, err = db.setUp(ctx); err != nil {
+		if db, known, err = setUp(ctx, store, proposal.Cluster); err != nil {
 			return model.Plan{}, err
 		}
 	}

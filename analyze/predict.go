@@ -17,8 +17,7 @@ type Request struct {
 // Predict returns how many of the containers the scheduler would grant, by the same rules that
 // explain a wait, and the cause that would hold the rest. That is empty if all are granted.
 func Predict(ctx context.Context, store Querier, request Request) (granted int64, limit string, err error) {
-	db := database{store: store, cluster: request.Cluster}
-	known, err := db.setUp(ctx)
+	db, known, err := setUp(ctx, store, request.Cluster)
 	if err != nil {
 		return 0, "", err
 	}

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 
@@ -91,12 +92,7 @@ type wait struct {
 const waitColumns = `subject, application_id, attempt, kind, ask, framework, memory_mb, vcores, priority, pending, granted,
 	ifNull(toUnixTimestamp64Milli(since), 0) AS first_at, ifNull(toUnixTimestamp64Milli(until), 0) AS last_at, outcome, in_rm_log, ref`
 
-// A run is the time for which one RM process was in charge. Started is zero if its start is not in the log.
-type run struct {
-	Started int64 `ch:"started"`
-	Last    int64 `ch:"last"`
-	Ended   bool  `ch:"ended"`
-}
+type run = model.Run
 
 type lifetime struct {
 	Application string `ch:"application_id"`
@@ -125,13 +121,35 @@ func (c *container) size() resources { return amountOf(c.MemoryMB, c.VCores) }
 type database struct {
 	store   Querier
 	cluster string
+	model.Overview
 }
 
 type parameters = map[string]any
 
+// openDatabase takes the overview from a store that has just found the waits, and asks any other for it.
+func openDatabase(ctx context.Context, store Querier, cluster string) (database, error) {
+	d := database{store: store, cluster: cluster}
+	if pass, ok := store.(interface{ Overview() model.Overview }); ok {
+		d.Overview = pass.Overview()
+		return d, nil
+	}
+	var passes []struct {
+		Pass uint64 `ch:"pass"`
+	}
+	err := errors.Join(d.ask(ctx, &d.Kinds, "*", "types", nil), d.ask(ctx, &passes, "*", "last_pass", nil))
+	if err != nil {
+		return d, err
+	}
+	if d.Pass = passes[0].Pass; d.Has(model.OriginRM) {
+		err = d.ask(ctx, &d.Runs, "*", "runs", nil)
+	}
+	return d, err
+}
+
 // ask runs a query, keeping the given columns of its result.
 func (d database) ask(ctx context.Context, into any, columns, query string, with parameters) error {
-	all := parameters{"cluster": d.cluster}
+	all := d.Parameters(d.cluster)
+	all["setup"] = model.SetupTypes
 	maps.Copy(all, with)
 	if err := d.store.Select(ctx, into, "SELECT "+columns+" FROM (\n"+sql.Query(query)+")", all); err != nil {
 		return fmt.Errorf("run %s: %w", query, err)

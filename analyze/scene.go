@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"yarnscope/internal/model"
 )
 
 // A scene is the cluster at one moment.
@@ -80,13 +82,7 @@ func (h *history) loggedAt(moment int64, run *run) []*fact {
 	return logged
 }
 
-func isSetup(f *fact) bool {
-	switch f.Type {
-	case "rm_start", "scheduler", "scheduler_config", "queue_config", "queue_path", "allocation_file", "element_ignored":
-		return true
-	}
-	return false
-}
+func isSetup(f *fact) bool { return slices.Contains(model.SetupTypes, f.Type) }
 
 func (s *scene) addApplications(h *history) {
 	for _, l := range h.lifetimes {

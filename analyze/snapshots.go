@@ -118,7 +118,7 @@ func (s *survey) withSnapshots(studies []*study) []*study {
 		seen := &s.sightings[i]
 		twin := slices.IndexFunc(logged, func(st *study) bool { return st.seen == nil && seen.isOf(st.wait) })
 		st := &study{wait: &seen.wait}
-		if len(s.runs) > 0 || s.has("am_start", "am_size", "ask", "task_counts", "blacklist") {
+		if len(s.Runs) > 0 || s.Has("am_start", "am_size", "ask", "task_counts", "blacklist") {
 			st.moments = []int64{cmp.Or(seen.Last, endOfInput)}
 		}
 		if twin >= 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -38,14 +39,34 @@ type study struct {
 // node is briefly free between two containers, so a wait is seen at each of its quarters.
 func newStudy(w *wait, notices []*fact) *study {
 	s := &study{wait: w, notices: notices, moments: []int64{w.Until}}
-	if length := w.Until - w.Since; w.InRMLog && length >= 4 {
-		s.moments = []int64{w.Since + length/4, w.Since + length/2, w.Until - length/4}
+	if w.InRMLog && w.Until-w.Since >= 4 {
+		s.moments = quarters(w.Since, w.Until)
 	} else if w.Until == 0 {
 		s.moments = []int64{endOfInput}
 	} else if notices != nil {
 		s.moments = []int64{w.Until + 999} // an AM's time may be in whole seconds, and so precede the RM's line for the same event
 	}
 	return s
+}
+
+func quarters(since, until int64) []int64 {
+	length := until - since
+	return []int64{since + length/4, since + length/2, until - length/4}
+}
+
+// lookFrom moves the moments into the time for which the store shows the whole cluster.
+func (s *study) lookFrom(from time.Time) {
+	if at := from.UnixMilli(); !from.IsZero() && s.wait.InRMLog && s.wait.Since < at {
+		s.moments = slices.Compact(quarters(at, max(s.wait.Until, at)))
+	}
+}
+
+// isCutShort reports whether a study counts only because its input ends: it is a symptom, or a wait too short to be one.
+func (s *study) isCutShort(minWait time.Duration) bool {
+	if len(s.notices) > 0 {
+		return slices.Contains(symptoms, s.notices[0].State)
+	}
+	return s.wait.isDemand() && s.wait.Since > 0 && s.wait.Until-s.wait.Since < minWait.Milliseconds()
 }
 
 // inLogs reports whether a log shows the wait.
@@ -155,7 +176,9 @@ func (d database) history(ctx context.Context, survey *survey, probes []probe) (
 	ask := func(into any, columns, query string, with parameters) {
 		group.Go(func() error { return d.ask(ctx, into, columns, query, with) })
 	}
-	ask(&ownWords, factColumns, "own_words", parameters{"subjects": subjects, "subject_moments": subjectMoments})
+	if d.Has(model.OriginAM, model.OriginClient, "ask_pending", "headroom") {
+		ask(&ownWords, factColumns, "own_words", parameters{"subjects": subjects, "subject_moments": subjectMoments})
+	}
 	if len(moments) > 0 {
 		ask(&h.state, factColumns, "cluster_state", parameters{"moments": moments, "run_starts": runStarts})
 		ask(&h.waits, waitColumns, "live_waits", parameters{"moments": moments})

@@ -12,8 +12,7 @@ import (
 
 // A survey is the first look at a store: what needs explaining, and what holds for all of it.
 type survey struct {
-	types   []string
-	runs    []run
+	model.Overview
 	waits   []wait
 	signs   []wait
 	notices []fact
@@ -41,41 +40,15 @@ type survey struct {
 	}
 }
 
-func (s *survey) has(types ...string) bool {
-	return slices.ContainsFunc(s.types, func(stored string) bool { return slices.Contains(types, stored) })
-}
-
-// types lists the kinds of record that the store has. One that has just found the waits knows them already.
-func (d database) types(ctx context.Context) (types []string, err error) {
-	if store, ok := d.store.(interface{ TypesAtRefresh(string) []string }); ok {
-		if types = store.TypesAtRefresh(d.cluster); types != nil {
-			return types, nil
-		}
-	}
-	var rows []struct {
-		Type string `ch:"type"`
-	}
-	err = d.ask(ctx, &rows, "*", "types", nil)
-	for _, row := range rows {
-		types = append(types, row.Type)
-	}
-	return types, err
-}
-
 func (d database) survey(parent context.Context, minWait time.Duration) (*survey, error) {
-	types, err := d.types(parent)
-	if err != nil {
-		return nil, err
-	}
-	s := &survey{types: types}
+	s := &survey{Overview: d.Overview}
 	group, ctx := errgroup.WithContext(parent)
 	// A query is asked if the store has any of the types that it needs, or if it names none.
 	ask := func(into any, columns, query string, with parameters, needs ...string) {
-		if len(needs) == 0 || s.has(needs...) {
+		if len(needs) == 0 || s.Has(needs...) {
 			group.Go(func() error { return d.ask(ctx, into, columns, query, with) })
 		}
 	}
-	ask(&s.runs, "*", "runs", nil)
 	ask(&s.waits, waitColumns, "long_waits", parameters{"min_wait_ms": minWait.Milliseconds()})
 	ask(&s.signs, waitColumns, "signs", parameters{"min_wait_ms": minWait.Milliseconds(), "least_preempted": leastChurn}, "container_preempted", "ask", "ask_size")
 	ask(&s.notices, factColumns, "notices", parameters{"refusals": refusalReasons()}, "diagnostic", "register_response")
@@ -113,8 +86,8 @@ func (s *survey) studies() []*study {
 			studies = append(studies, newStudy(momentOf(ask, kindClash), []*fact{ask}))
 		}
 	}
-	if len(s.runs) > 0 && s.has("node_unhealthy", "node_refused", "expired") {
-		last := s.runs[len(s.runs)-1]
+	if len(s.Runs) > 0 && s.Has("node_unhealthy", "node_refused", "expired") {
+		last := s.Runs[len(s.Runs)-1]
 		end := &wait{Kind: kindLogEnd, Since: last.Last, Until: last.Last, Outcome: outcomeOpen, InRMLog: true, Pending: 1}
 		studies = append(studies, newStudy(end, nil))
 	}
@@ -137,7 +110,7 @@ func momentOf(f *fact, kind string) *wait {
 
 // runAt returns the run in charge at a moment, or nil if no RM log reaches back to it.
 func (s *survey) runAt(moment int64) *run {
-	after, _ := slices.BinarySearchFunc(s.runs, moment, func(r run, moment int64) int {
+	after, _ := slices.BinarySearchFunc(s.Runs, moment, func(r run, moment int64) int {
 		if r.Started <= moment {
 			return -1
 		}
@@ -146,7 +119,7 @@ func (s *survey) runAt(moment int64) *run {
 	if after == 0 {
 		return nil
 	}
-	return &s.runs[after-1]
+	return &s.Runs[after-1]
 }
 
 func (s *survey) report(minWait time.Duration) model.Report {
@@ -156,7 +129,7 @@ func (s *survey) report(minWait time.Duration) model.Report {
 		Input:    model.Input{Files: int(counts.Files), Records: int(counts.Events), Events: int(counts.Events), Warnings: s.files.conflicts()},
 		Examined: model.Examined{
 			Applications: int(counts.Applications), WithDemand: int(totals.WithDemand), Containers: int(counts.Containers),
-			Nodes: int(counts.Nodes), RMRuns: len(s.runs), Settings: int(counts.Settings), Waits: int(totals.Waits),
+			Nodes: int(counts.Nodes), RMRuns: len(s.Runs), Settings: int(counts.Settings), Waits: int(totals.Waits),
 			LongestWaitSeconds: totals.Longest, MinWaitSeconds: int64(minWait.Seconds()),
 			From: wholeSeconds(counts.First), To: wholeSeconds(counts.Last),
 		},

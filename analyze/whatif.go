@@ -5,6 +5,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"yarnscope/internal/model"
 )
 
 // byHand stands for the source of what the user gave on the command line. It is set, and quotes no line.
@@ -30,10 +32,10 @@ func (d database) latest(ctx context.Context, known *survey, withApplications bo
 }
 
 func (d database) lastLogged(ctx context.Context, known *survey, withApplications bool) (*scene, error) {
-	if len(known.runs) == 0 {
+	if len(known.Runs) == 0 {
 		return new(history).sceneAt(endOfInput, known), nil
 	}
-	last, h := known.runs[len(known.runs)-1], new(history)
+	last, h := known.Runs[len(known.Runs)-1], new(history)
 	var err error
 	if withApplications {
 		h, err = d.history(ctx, known, []probe{{&study{wait: &wait{Until: last.Last}}, last.Last}})
@@ -47,16 +49,17 @@ func (d database) lastLogged(ctx context.Context, known *survey, withApplication
 	return h.sceneAt(last.Last, known), nil
 }
 
-// setUp fetches only what describes the cluster's set-up: the runs of the RM, its REST replies, and the files.
-func (d database) setUp(ctx context.Context) (*survey, error) {
-	known := new(survey)
-	if err := d.ask(ctx, &known.runs, "*", "runs", nil); err != nil {
-		return nil, err
+// setUp opens a store, and fetches only what describes the cluster's set-up: the runs of the RM, its REST replies, and the files.
+func setUp(ctx context.Context, store Querier, cluster string) (database, *survey, error) {
+	d, err := openDatabase(ctx, store, cluster)
+	known := &survey{Overview: d.Overview}
+	if err == nil && d.Has(model.TypeSnapshot) {
+		err = d.ask(ctx, &known.replies, factColumns+", loaded", "snapshots", nil)
 	}
-	if err := d.ask(ctx, &known.replies, factColumns+", loaded", "snapshots", nil); err != nil {
-		return nil, err
+	if err == nil && d.Has(model.TypeDocument) {
+		err = d.ask(ctx, &known.files, settingColumns, "settings", nil)
 	}
-	return known, d.ask(ctx, &known.files, settingColumns, "settings", nil)
+	return d, known, err
 }
 
 // under returns the scene as it would be with other files and, if one is given, another version of

@@ -38,6 +38,9 @@ const (
 	SnapshotPolled = "polled" // and another is to follow
 )
 
+// SetupTypes are the types of the lines with which an RM process says how it is set up.
+var SetupTypes = []string{"rm_start", "scheduler", "scheduler_config", "queue_config", "queue_path", "allocation_file", "element_ignored"}
+
 // An Event is one parsed record. With its chunk's cluster and source, Offset and Hash identify it.
 type Event struct {
 	Offset int64

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"yarnscope/analyze"
 	"yarnscope/internal/store"
 	"yarnscope/internal/telemetry"
 )
@@ -54,12 +53,4 @@ func (a *Analyst) Round(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-func (a *Analyst) advance(ctx context.Context, cluster string) error {
-	report, err := Diagnose(ctx, a.Store, analyze.Options{Cluster: cluster, MinWait: a.MinWait})
-	if err != nil {
-		return err
-	}
-	return keep(ctx, a.Store, cluster, report, time.Time{})
 }

@@ -13,14 +13,15 @@ import (
 
 // Diagnose finds a cluster's waits anew and explains those that the options select.
 func Diagnose(ctx context.Context, s *store.Store, options analyze.Options) (model.Report, error) {
-	if err := s.RefreshWaits(ctx, options.Cluster); err != nil {
+	pass, err := s.FindWaits(ctx, options.Cluster, nil)
+	if err != nil {
 		return model.Report{}, err
 	}
-	report, err := analyze.Run(ctx, s, options)
+	report, err := analyze.Run(ctx, pass, options)
 	if err != nil {
 		return report, err
 	}
-	skews, err := skewWarnings(ctx, s, options.Cluster)
+	skews, err := skewWarnings(ctx, pass, options.Cluster)
 	if err != nil {
 		return report, err
 	}

@@ -17,7 +17,7 @@ type waitKey struct {
 
 func keyOf(f *model.Finding, w model.Wait) waitKey {
 	key := waitKey{kind: f.Kind, application: w.Application, ask: w.Ask}
-	if w.Since != nil {
+	if w.Since != nil && (f.Kind != model.KindRisk || w.Until != nil) { // a state of the cluster is dated by the last look at it
 		key.since = w.Since.Unix()
 	}
 	if w.Application == "" || w.Since == nil || w.Until != nil && w.Until.Equal(*w.Since) {
@@ -50,24 +50,46 @@ func reconcile(stored, fresh []model.Finding, settled time.Time) (changed, dropp
 			}
 		}
 		if old := before[i]; old != nil {
-			f.ID, f.FoundAt = old.ID, old.FoundAt
+			if f.ID, f.FoundAt = old.ID, old.FoundAt; f.Kind == model.KindRisk && f.Until == nil && old.Until == nil {
+				f.Since, f.Waits = old.Since, old.Waits
+			}
 			if f = withWaits(f, append(settledWaits(old, settled), f.Waits...)); same(&f, old) {
 				continue
 			}
 		}
 		changed = append(changed, f)
 	}
+	current := map[waitKey]bool{}
+	for _, f := range fresh {
+		for _, w := range f.Waits {
+			current[keyOf(&f, w)] = true
+		}
+	}
 	for i := range stored {
-		old := &stored[i]
-		switch waits := settledWaits(old, settled); {
-		case heirs[old], old.Until != nil && old.Until.Before(settled):
-		case len(waits) == 0:
-			dropped = append(dropped, *old)
-		default:
-			changed = append(changed, withWaits(*old, waits))
+		if old := &stored[i]; !heirs[old] && (old.Until == nil || !old.Until.Before(settled)) {
+			if waits := outlasting(old, settled, current); len(waits) == 0 {
+				dropped = append(dropped, *old)
+			} else if f := withWaits(*old, waits); !same(&f, old) {
+				changed = append(changed, f)
+			}
 		}
 	}
 	return changed, dropped
+}
+
+// outlasting returns the waits that stay of a finding which an analysis did not find again. After one that read
+// everything, none does. Otherwise what was seen stays on record, and what was open ends where it was last seen.
+func outlasting(f *model.Finding, settled time.Time, current map[waitKey]bool) (waits []model.Wait) {
+	for _, w := range f.Waits {
+		if settled.IsZero() || current[keyOf(f, w)] {
+			continue
+		}
+		if w.Until == nil && w.Since != nil {
+			w.Until = new(w.Since.Add(time.Duration(w.WaitedSeconds) * time.Second))
+		}
+		waits = append(waits, w)
+	}
+	return waits
 }
 
 func settledWaits(f *model.Finding, settled time.Time) []model.Wait {

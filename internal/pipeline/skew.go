@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"yarnscope/internal/model"
 	"yarnscope/internal/store"
 	"yarnscope/sql"
 )
@@ -21,16 +22,12 @@ type skew struct {
 }
 
 // skewWarnings names the logs that seem to have been read in the wrong time zone.
-func skewWarnings(ctx context.Context, s *store.Store, cluster string) (warnings []string, err error) {
-	parameters := map[string]any{"cluster": cluster}
-	var origins []struct {
-		Sides uint64 `ch:"sides"`
-	}
-	if err := s.Select(ctx, &origins, sql.Query("log_origins"), parameters); err != nil || len(origins) == 0 || origins[0].Sides < 2 {
-		return nil, err
+func skewWarnings(ctx context.Context, s *store.Pass, cluster string) (warnings []string, err error) {
+	if seen := s.Overview(); !seen.Has(model.OriginRM) || !seen.Has(model.OriginAM, model.OriginClient) {
+		return nil, nil
 	}
 	var skews []skew
-	if err := s.Select(ctx, &skews, sql.Query("skewed_logs"), parameters); err != nil {
+	if err := s.Select(ctx, &skews, sql.Query("skewed_logs"), map[string]any{"cluster": cluster}); err != nil {
 		return nil, fmt.Errorf("compare the times of logs: %w", err)
 	}
 	for _, found := range skews[:min(len(skews), maxProblems)] {

@@ -3,97 +3,80 @@ package store
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	"github.com/ClickHouse/clickhouse-go/v2"
 	"golang.org/x/sync/errgroup"
 
 	"yarnscope/internal/model"
 	"yarnscope/sql"
 )
 
-// RefreshWaits finds a cluster's waits anew, which makes the waits view current.
-func (s *Store) RefreshWaits(ctx context.Context, cluster string) error {
-	pass := uint64(s.clock.take(1))
-	parameters := named(map[string]any{"cluster": cluster, "pass": pass})
-	var types []struct {
-		Type string `ch:"type"`
+// A Pass is one finding of a cluster's waits. Its queries see only what was in its scope.
+type Pass struct {
+	store    *Store
+	settings clickhouse.Settings
+	overview model.Overview
+}
+
+// waitFinders are the queries that write waits, each with the types of event of which it needs one.
+var waitFinders = map[string][]string{
+	"find_container_waits": {"ask", "ask_pending", "task_counts"},
+	"find_am_waits":        {"app_state", "attempt_state"},
+	"find_client_waits":    {"app_report", "diagnostic", "cluster_size"},
+	"find_snapshot_waits":  {model.TypeAppSnapshot},
+}
+
+// FindWaits finds a cluster's waits anew, which makes the waits view current. With a scope it finds
+// those of the applications in it, and leaves the others as they are.
+func (s *Store) FindWaits(ctx context.Context, cluster string, scope *Scope) (*Pass, error) {
+	p, output := &Pass{store: s, overview: model.Overview{Pass: uint64(s.clock.take(1))}}, "waits"
+	if scope != nil {
+		p.settings, output = scope.settings(), "some waits"
 	}
-	if err := s.conn.Select(ctx, &types, sql.Query("types"), parameters...); err != nil {
-		return fmt.Errorf("run types: %w", err)
+	if err := p.run(ctx, &p.overview.Kinds, "types", cluster); err != nil {
+		return nil, err
 	}
-	names := make([]string, len(types))
-	for i, row := range types {
-		names[i] = row.Type
-	}
-	s.refreshed.Store(&refresh{cluster, names})
-	group, groupCtx := errgroup.WithContext(ctx)
-	for query, needs := range map[string][]string{
-		"find_container_waits": {"ask", "ask_pending", "task_counts"},
-		"find_am_waits":        {"app_state", "attempt_state"},
-		"find_client_waits":    {"app_report", "diagnostic", "cluster_size"},
-		"find_snapshot_waits":  {model.TypeAppSnapshot},
-	} {
-		if !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(needs, name) }) {
-			continue
+	if p.overview.Has(model.OriginRM) {
+		if err := p.run(ctx, &p.overview.Runs, "runs", cluster); err != nil {
+			return nil, err
 		}
-		group.Go(func() error {
-			if err := s.conn.Exec(groupCtx, sql.Query(query), parameters...); err != nil {
-				return fmt.Errorf("run %s: %w", query, err)
-			}
-			return nil
-		})
+	}
+	group, groupCtx := errgroup.WithContext(ctx)
+	for query, needs := range waitFinders {
+		if p.overview.Has(needs...) && (query != "find_client_waits" || p.overview.Has(model.OriginClient)) {
+			group.Go(func() error { return p.run(groupCtx, nil, query, cluster) })
+		}
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return nil, err
 	}
-	return s.finishPass(ctx, cluster, "waits", pass)
+	return p, s.insertRows(ctx, "pass_log (cluster, output, pass)", []any{cluster, output, p.overview.Pass})
 }
 
-// A refresh is what RefreshWaits saw.
-type refresh struct {
-	cluster string
-	types   []string
-}
-
-// TypesAtRefresh returns the types of event that a cluster had when its waits were found,
-// or nil if anything was written or refreshed since.
-func (s *Store) TypesAtRefresh(cluster string) []string {
-	if last := s.refreshed.Load(); last != nil && last.cluster == cluster {
-		return last.types
+// run runs a query of sql/queries. One that writes has nothing to go into.
+func (p *Pass) run(ctx context.Context, into any, query, cluster string) (err error) {
+	parameters := p.overview.Parameters(cluster)
+	if into != nil {
+		err = p.Select(ctx, into, sql.Query(query), parameters)
+	} else {
+		err = p.store.conn.Exec(clickhouse.Context(ctx, clickhouse.WithSettings(p.settings)), sql.Query(query), named(parameters)...)
+	}
+	if err != nil {
+		return fmt.Errorf("run %s: %w", query, err)
 	}
 	return nil
+}
+
+// Overview returns what the pass rested on.
+func (p *Pass) Overview() model.Overview { return p.overview }
+
+// Select is the store's, within the scope.
+func (p *Pass) Select(ctx context.Context, into any, query string, parameters map[string]any) error {
+	return p.store.Select(clickhouse.Context(ctx, clickhouse.WithSettings(p.settings)), into, query, parameters)
 }
 
 // Clusters lists the clusters that have events.
 func (s *Store) Clusters(ctx context.Context) (clusters []string, err error) {
 	err = s.conn.QueryRow(ctx, "SELECT arraySort(groupArray(toString(cluster))) FROM (SELECT DISTINCT cluster FROM event_log)").Scan(&clusters)
 	return clusters, err
-}
-
-func (s *Store) finishPass(ctx context.Context, cluster, output string, pass uint64) error {
-	return s.insertRows(ctx, "pass_log (cluster, output, pass)", []any{cluster, output, pass})
-}
-
-// insertRows writes a few rows to a table, given with its column list.
-func (s *Store) insertRows(ctx context.Context, table string, rows ...[]any) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	batch, err := s.conn.PrepareBatch(ctx, "INSERT INTO "+table)
-	if err != nil {
-		return fmt.Errorf("insert into %s: %w", table, err)
-	}
-	defer batch.Close()
-	for _, values := range rows {
-		if err = batch.Append(values...); err != nil {
-			break
-		}
-	}
-	if err == nil {
-		err = batch.Send()
-	}
-	if err != nil {
-		return fmt.Errorf("insert into %s: %w", table, err)
-	}
-	return nil
 }

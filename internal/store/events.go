@@ -36,7 +36,6 @@ func (s *Store) Replace(ctx context.Context, batches []model.Batch) error {
 }
 
 func (s *Store) put(ctx context.Context, batches []model.Batch, replace bool) error {
-	defer s.refreshed.Store(nil)
 	known, err := s.rivals(ctx, batches, replace)
 	if err != nil {
 		return fmt.Errorf("look up stored events: %w", err)

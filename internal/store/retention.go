@@ -10,13 +10,8 @@ import (
 	"yarnscope/sql"
 )
 
-// expiredEvents never takes what is logged once and holds until it changes: the RM's runs and
-// set-up, its queues, its nodes, and configuration files. However old, newer waits rest on them.
-const expiredEvents = `ingested_at < fromUnixTimestamp64Milli({cutoff:Int64})
-	AND application_id NOT IN {applications:Array(String)} AND source_id NOT IN {sources:Array(UInt64)}
-	AND type NOT IN ('rm_start', 'rm_stop', 'rm_state', 'scheduler', 'scheduler_config', 'queue_config', 'queue_path',
-		'allocation_file', 'element_ignored', 'node_registered', 'node_refused', 'node_state', 'node_unhealthy',
-		'node_scheduled', 'node_labels', 'setting', 'document')`
+var expiredEvents = `ingested_at < fromUnixTimestamp64Milli({cutoff:Int64})
+	AND application_id NOT IN {applications:Array(String)} AND source_id NOT IN {sources:Array(UInt64)} AND NOT ` + lasting
 
 // Expire deletes what was ingested before a time, whatever its own date, and returns how many event rows that was.
 func (s *Store) Expire(ctx context.Context, before time.Time) (uint64, error) {
@@ -33,6 +28,7 @@ func (s *Store) Expire(ctx context.Context, before time.Time) (uint64, error) {
 	var events uint64
 	for _, table := range [][2]string{
 		{"event_log", expiredEvents}, {"heartbeat_log", old}, {"reject_log", old}, {"wait_log", oldPass}, {"finding_log", oldPass},
+		{"span_log", oldPass + " AND application_id NOT IN {applications:Array(String)}"},
 	} {
 		rows := "FROM " + table[0] + " WHERE " + table[1]
 		var count uint64

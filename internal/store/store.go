@@ -10,7 +10,6 @@ import (
 	"net"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -24,13 +23,12 @@ const defaultDatabase = "yarnscope"
 
 // A Store is an open, migrated database. It is safe for concurrent use.
 type Store struct {
-	refreshed atomic.Pointer[refresh]
-	conn      driver.Conn
-	options   *clickhouse.Options
-	lease     *engine.Lease // nil on a server
-	dropping  bool          // the database is a scratch one on a server
-	sharding  sharding
-	clock     clock
+	conn     driver.Conn
+	options  *clickhouse.Options
+	lease    *engine.Lease // nil on a server
+	dropping bool          // the database is a scratch one on a server
+	sharding sharding
+	clock    clock
 }
 
 // IsURL reports whether a location names a server rather than a folder.
@@ -98,6 +96,11 @@ func open(ctx context.Context, s *Store) (*Store, error) {
 	s.options.Settings["distributed_foreground_insert"] = 1
 	s.options.Settings["parallel_distributed_insert_select"] = 0
 	s.options.Settings["prefer_global_in_and_join"] = 1
+	// Compiling an expression, or readying a parallel join, takes longer than most queries here run.
+	for _, setting := range []string{"compile_expressions", "compile_aggregate_expressions", "compile_sort_description", "enable_join_runtime_filters"} {
+		s.options.Settings[setting] = 0
+	}
+	s.options.Settings["join_algorithm"] = "hash"
 	if s.options.ReadTimeout == 0 {
 		s.options.ReadTimeout = time.Hour // analysis of a large store; callers cancel through the context
 	}
@@ -178,4 +181,28 @@ func named(parameters map[string]any) []any {
 		args = append(args, clickhouse.Named(name, value))
 	}
 	return args
+}
+
+// insertRows writes a few rows to a table, given with its column list.
+func (s *Store) insertRows(ctx context.Context, table string, rows ...[]any) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	batch, err := s.conn.PrepareBatch(ctx, "INSERT INTO "+table)
+	if err != nil {
+		return fmt.Errorf("insert into %s: %w", table, err)
+	}
+	defer batch.Close()
+	for _, values := range rows {
+		if err = batch.Append(values...); err != nil {
+			break
+		}
+	}
+	if err == nil {
+		err = batch.Send()
+	}
+	if err != nil {
+		return fmt.Errorf("insert into %s: %w", table, err)
+	}
+	return nil
 }

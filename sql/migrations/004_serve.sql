@@ -13,7 +13,7 @@ ALTER TABLE finding_log
     ADD COLUMN IF NOT EXISTS found_at DateTime64(3, 'UTC') DEFAULT fromUnixTimestamp64Milli(toInt64(pass)) COMMENT 'When it was first stored',
     ADD COLUMN IF NOT EXISTS picture String COMMENT 'What its page draws, as JSON' CODEC(ZSTD);
 
--- From when to when each application has records. Its own logs get a row each; all else has source_id 0.
+-- From when to when each application has records. A log with lines that name none has a row of its own, with its source_id.
 CREATE TABLE IF NOT EXISTS span_log
 (
     cluster        LowCardinality(String),
@@ -23,10 +23,13 @@ CREATE TABLE IF NOT EXISTS span_log
     first_at       Int64 COMMENT 'Unix milliseconds',
     last_at        Int64,
     in_rm_log      Bool,
-    ended          Bool COMMENT 'The RM logged its end'
+    ended          Bool COMMENT 'The RM logged its end',
+    sources        Array(UInt64) COMMENT 'The logs of its AMs and clients'
 )
 ENGINE = ReplacingMergeTree(pass)
 ORDER BY (cluster, application_id, source_id);
+
+DROP VIEW IF EXISTS _runs;
 
 -- What serve must remember across a restart, such as the alerts that it has sent.
 CREATE TABLE IF NOT EXISTS state_log

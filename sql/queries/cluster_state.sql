@@ -4,7 +4,7 @@ SELECT *, application_id AS subject
 FROM
 (
     SELECT *, 1 AS one, assumeNotNull(toUnixTimestamp64Milli(time)) AS logged,
-           type IN ('rm_start', 'scheduler', 'scheduler_config', 'queue_config', 'queue_path', 'allocation_file', 'element_ignored') AS setup
+           type IN {setup:Array(String)} AS setup
     FROM _records
     WHERE cluster = {cluster:String} AND origin = 'rm' AND time IS NOT NULL
       AND (setup

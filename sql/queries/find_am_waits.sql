@@ -9,9 +9,11 @@ SELECT
     true, scheduled_ref
 FROM
 (
-    SELECT *, if(running_at >= scheduled_at, running_at, NULL) AS ran_at, least(done_at, ended_at) AS gone_at
-    FROM (SELECT * FROM _attempts WHERE cluster = {cluster:String} AND scheduled_at IS NOT NULL) AS attempts
-    INNER JOIN (SELECT * FROM _lifetimes WHERE cluster = {cluster:String}) AS lifetimes USING (cluster, application_id)
+    SELECT *, if(running_at >= scheduled_at, running_at, NULL) AS ran_at, least(done_at, ended_at) AS gone_at,
+           indexOf({starts:Array(Int64)}, roundDown(last_logged, {starts:Array(Int64)})) AS run, -- the last that mentions it
+           fromUnixTimestamp64Milli({lasts:Array(Int64)}[run], 'UTC') AS horizon, {ended:Array(Bool)}[run] AS run_over
+    FROM _attempts
+    WHERE cluster = {cluster:String} AND scheduled_at IS NOT NULL
 )
 ARRAY JOIN [('am', scheduled_at, least(placed_at, ran_at)), ('registration', placed_at, registered_at)] AS wait
 WHERE wait.1 = 'am' OR (placed_at IS NOT NULL AND registered_at IS NULL AND (ran_at IS NULL OR ran_at > gone_at))

@@ -8,9 +8,11 @@ WITH
 rm_attempts AS
 (
     SELECT application_id, arrayJoin(if(number >= attempts, [number, 0], [number])) AS attempt, number,
-           least(done_at, ended_at) AS gone_at, horizon, run_over, rm_followed
-    FROM (SELECT * FROM _attempts WHERE cluster = {cluster:String}) AS attempts
-    INNER JOIN (SELECT * FROM _lifetimes WHERE cluster = {cluster:String}) AS lifetimes USING (cluster, application_id)
+           least(done_at, ended_at) AS gone_at, indexOf({starts:Array(Int64)}, roundDown(last_logged, {starts:Array(Int64)})) AS run,
+           fromUnixTimestamp64Milli({lasts:Array(Int64)}[run], 'UTC') AS horizon,
+           {ended:Array(Bool)}[run] AS run_over, {followed:Array(Bool)}[run] AS rm_followed
+    FROM _attempts
+    WHERE cluster = {cluster:String}
 ),
 -- The AM's entries, one per granted container. MapReduce reports two counts on one line.
 am_entries AS

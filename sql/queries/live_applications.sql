@@ -3,7 +3,8 @@ SELECT application_id, queue_name AS queue, user_name AS user, title, first, las
 FROM
 (
     SELECT *, 1 AS one, toUnixTimestamp64Milli(first_at) AS first,
-           assumeNotNull(coalesce(toUnixTimestamp64Milli(ended_at), if(run_over, toUnixTimestamp64Milli(horizon), 9000000000000000000))) AS last
+           indexOf({starts:Array(Int64)}, roundDown(toUnixTimestamp64Milli(last_at), {starts:Array(Int64)})) AS run,
+           assumeNotNull(coalesce(toUnixTimestamp64Milli(ended_at), if({ended:Array(Bool)}[run], {lasts:Array(Int64)}[run], 9000000000000000000))) AS last
     FROM _lifetimes
     WHERE cluster = {cluster:String}
 ) AS lifetimes

@@ -2,7 +2,9 @@
 -- newer records, and the logs in which they speak for themselves.
 WITH needed AS
 (
-    SELECT application_id FROM _lifetimes WHERE ended_at IS NULL AND NOT run_over
+    SELECT application_id FROM _lifetimes
+    LEFT JOIN (SELECT cluster, max(started_at) AS run_start FROM _run_starts GROUP BY cluster) AS runs USING (cluster)
+    WHERE ended_at IS NULL AND last_at >= run_start
     UNION DISTINCT
     SELECT application_id FROM _records WHERE application_id != '' GROUP BY application_id
     HAVING min(ingested_at) < fromUnixTimestamp64Milli({cutoff:Int64}) AND max(ingested_at) >= fromUnixTimestamp64Milli({cutoff:Int64})

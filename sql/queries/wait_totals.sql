@@ -8,5 +8,5 @@ SELECT
         UNION ALL
         SELECT application_id FROM event_log WHERE cluster = {cluster:String} AND type = 'app_snapshot'
     ))) AS with_demand
-FROM _waits
-WHERE cluster = {cluster:String}
+FROM wait_log FINAL
+WHERE cluster = {cluster:String} AND pass >= {pass:UInt64}

@@ -1,9 +1,14 @@
--- The rows of the last finished pass, and of any under way.
+-- The rows of the last finished pass over everything, and of any later one. A pass over some applications
+-- hides, once it has finished, the older rows of those.
 CREATE OR REPLACE VIEW _waits AS
 SELECT w.*
 FROM (SELECT * FROM wait_log FINAL) AS w
-INNER JOIN (SELECT cluster, max(pass) AS finished FROM pass_log WHERE output = 'waits' GROUP BY cluster) AS p USING (cluster)
-WHERE w.pass >= p.finished;
+INNER JOIN
+(
+    SELECT cluster, maxIf(pass, output = 'waits') AS over_all, max(pass) AS finished FROM pass_log WHERE output != 'findings' GROUP BY cluster
+) AS p USING (cluster)
+WHERE w.pass >= p.over_all
+QUALIFY w.pass >= maxIf(w.pass, w.pass <= p.finished) OVER (PARTITION BY w.cluster, w.subject);
 
 -- One row per period of unmet demand, per application and ask size. Each grant of that size ends one.
 CREATE OR REPLACE VIEW waits

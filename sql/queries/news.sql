@@ -1,0 +1,8 @@
+-- The inserts since a time, each by its stamp: how many records it added, and of when. A repeat adds none.
+SELECT toUnixTimestamp64Milli(ingested_at) AS stamp, toInt64(count()) AS records,
+       ifNull(toUnixTimestamp64Milli(minIf(time, type != 'document')), 0) AS first,
+       ifNull(toUnixTimestamp64Milli(maxIf(time, type != 'document')), 0) AS last,
+       ifNull(toUnixTimestamp64Milli(maxIf(time, origin = 'rm')), 0) AS last_of_rm
+FROM event_log FINAL
+WHERE cluster = {cluster:String} AND ingested_at >= fromUnixTimestamp64Milli({since:Int64}, 'UTC')
+GROUP BY ingested_at
