@@ -44,7 +44,12 @@ func (c liveCluster) round(want ...string) []model.Finding {
 
 func TestFindingsOpenChangeAndCloseUnderOneID(t *testing.T) {
 	t.Parallel()
-	c := liveCluster{yarntest.New(), t, storetest.New(t)}
+	t.Run("on one server", func(t *testing.T) { followAnIncident(t, storetest.New(t)) })
+	t.Run("on two shards", func(t *testing.T) { followAnIncident(t, storetest.Open(t, twoShards(t)[0]+"?shards=pair")) })
+}
+
+func followAnIncident(t *testing.T, s *store.Store) {
+	c := liveCluster{yarntest.New(), t, s}
 	c.Start("3.3.6", yarntest.Capacity).Nodes(2, 8192, 8)
 	c.Submit("old", "default").State("ACCEPTED", "FINISHED")
 	hog := c.Submit("bo", "default").Run(0, 8192)
