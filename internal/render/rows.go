@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -82,7 +83,15 @@ func compactJSON(value any) []byte {
 	if encoder.Encode(value) != nil {
 		return compactJSON(fmt.Sprint(value))
 	}
-	return bytes.TrimSpace(buffer.Bytes())
+	return PrintableJSON(bytes.TrimSpace(buffer.Bytes()))
+}
+
+// unescaped are the characters that a terminal acts on and JSON allows in a string.
+var unescaped = regexp.MustCompile(`[\x7f-\x9f\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+
+// PrintableJSON returns the same JSON value, written so that it cannot steer a terminal.
+func PrintableJSON(text []byte) []byte {
+	return unescaped.ReplaceAllFunc(text, func(match []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(match)[0]) })
 }
 
 // cell is a value as text, and whether it was a string.
@@ -114,16 +123,19 @@ func (j *jsonRows) Row(values []any) error {
 	return err
 }
 
+// formula matches the start of one, after any blanks that a spreadsheet may trim.
+var formula = regexp.MustCompile(`^(?:[\t\r]|\s*[-=+@])`)
+
 type csvRows struct{ out *csv.Writer }
 
-func (c csvRows) Header(columns []string) error { return c.out.Write(columns) }
+func (c csvRows) Header(columns []string) error { return c.Row(plain(columns).([]any)) }
 func (c csvRows) Close() error                  { c.out.Flush(); return c.out.Error() }
 
 func (c csvRows) Row(values []any) error {
 	cells := make([]string, len(values))
 	for i, value := range values {
 		text, isString := cell(value, "")
-		if isString && text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0])) {
+		if isString && formula.MatchString(text) {
 			text = "'" + text // or a spreadsheet would run it as a formula
 		}
 		cells[i] = PrintableLines(text) // CSV is read on terminals too

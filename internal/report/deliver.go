@@ -1,0 +1,109 @@
+package report
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"yarnscope/internal/mail"
+	"yarnscope/internal/render"
+)
+
+// A Destination takes reports.
+type Destination struct {
+	// Name is the key under which a schedule remembers what was delivered.
+	Name string
+	// Deliver returns where the report went.
+	Deliver func(ctx context.Context, r Report) (places []string, err error)
+}
+
+// ToFolder writes a file for each format. A reader never sees part of one.
+func ToFolder(dir string, formats []string) Destination {
+	return Destination{"folder", func(_ context.Context, r Report) (paths []string, err error) {
+		for _, format := range formats {
+			path := filepath.Join(dir, r.fileName(format))
+			data, err := r.Render(format)
+			if err == nil {
+				err = writeAtomically(path, data)
+			}
+			if err != nil {
+				return paths, fmt.Errorf("write %s: %w", path, err)
+			}
+			paths = append(paths, path)
+		}
+		return paths, nil
+	}}
+}
+
+// ToMail sends one message, whose body is the report as HTML and as text. Other formats are attached.
+func ToMail(sender *mail.Sender, to, formats []string) Destination {
+	return Destination{"mail", func(ctx context.Context, r Report) ([]string, error) {
+		message, err := r.message(to, formats)
+		if err == nil {
+			err = sender.Send(ctx, message)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return to, nil
+	}}
+}
+
+func (r Report) message(to, formats []string) (mail.Message, error) {
+	var text strings.Builder
+	html, err := r.Render("html")
+	if err = errors.Join(err, textTemplates.ExecuteTemplate(&text, "mail.txt", r.document())); err != nil {
+		return mail.Message{}, err
+	}
+	sum := sha256.Sum256(fmt.Append(html, to, formats)) // the same report has the same id, so a mailbox can drop a repeat
+	message := mail.Message{
+		To: to, Text: text.String(), HTML: string(html), ID: fmt.Sprintf("report-%x", sum[:16]),
+		Subject: render.Printable(fmt.Sprintf("%s, to %s: %s waited", r.title(), r.Period.Until.Format(time.DateOnly), duration(r.Total.Seconds))),
+	}
+	for _, format := range formats {
+		if format == "html" {
+			continue
+		}
+		data, err := r.Render(format)
+		if err != nil {
+			return message, err
+		}
+		message.Attachments = append(message.Attachments, mail.Attachment{Name: r.fileName(format), Data: data})
+	}
+	return message, nil
+}
+
+// fileName is in UTC, so that names sort by time and none comes twice when clocks go back.
+func (r Report) fileName(format string) string {
+	const stamp = "20060102T150405Z"
+	name := "report-" + r.Period.Since.UTC().Format(stamp) + "-" + r.Period.Until.UTC().Format(stamp)
+	if len(r.Clusters) == 1 && r.Clusters[0] != "default" {
+		name += "-" + url.QueryEscape(r.Clusters[0])
+	}
+	return name + "." + strings.Replace(format, "markdown", "md", 1)
+}
+
+func writeAtomically(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".report-%d.tmp", os.Getpid()))
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temporary))
+	}
+	return nil
+}

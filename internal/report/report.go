@@ -1,0 +1,204 @@
+// Package report accounts for the waiting in a period: who waited, why, and what would have helped.
+// It writes that account in several formats, and delivers it on a schedule.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"time"
+
+	"yarnscope/internal/model"
+)
+
+// Version is that of the JSON and CSV forms. Fields may be added without changing it.
+const Version = 1
+
+// unseenEdge is how much of either end of a period the logs may miss without remark: a log is never up to the second.
+const unseenEdge = 5 * time.Minute
+
+// A Period includes its start and not its end.
+type Period struct {
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until"`
+}
+
+// Before returns the period of the same length that ends where this one begins.
+func (p Period) Before() Period { return Period{p.Since.Add(-p.Until.Sub(p.Since)), p.Since} }
+
+// Including returns the period widened to hold every dated wait of the starved findings.
+func (p Period) Including(findings []model.Finding) Period {
+	waits, _ := waitsOf(findings)
+	for _, w := range waits {
+		if p.Since.IsZero() || w.from < p.Since.Unix() {
+			p.Since = time.Unix(w.from, 0)
+		}
+		if end := max(w.to, w.from+1); end > p.Until.Unix() {
+			p.Until = time.Unix(end, 0)
+		}
+	}
+	return p
+}
+
+func (p Period) span() span { return span{p.Since.Unix(), p.Until.Unix()} }
+
+func (p Period) in(zone *time.Location) Period {
+	return Period{p.Since.Truncate(time.Second).In(zone), p.Until.Truncate(time.Second).In(zone)}
+}
+
+// Options say what a report is of.
+type Options struct {
+	Period Period
+	// Logs is how far the logs reach, or zero if there are none. Outside it, waiting is unknown.
+	Logs     Period
+	Clusters []string
+	Zone     *time.Location
+	// ExternalURL is where the pages are served, without a final slash. Without it there are no links.
+	ExternalURL string
+	Warnings    []string
+}
+
+// A Report is the account of one period. Its JSON form is a promise to users.
+type Report struct {
+	Version   int        `json:"version"`
+	Clusters  []string   `json:"clusters"`
+	Period    Period     `json:"period"`
+	Previous  Period     `json:"previous_period"`
+	Total     Waiting    `json:"total"`
+	Causes    []Waiting  `json:"by_cause" redact:"-"`
+	Queues    []Waiting  `json:"by_queue"`
+	Users     []Waiting  `json:"by_user"`
+	Idle      Idle       `json:"idle"`
+	Incidents []Incident `json:"incidents"`
+	Fixes     []Fix      `json:"fixes"`
+	// Notes say what the figures leave out.
+	Notes []string `json:"notes"`
+}
+
+// Waiting is that of one cause, queue or user, or of all. Its Name is empty if unknown.
+type Waiting struct {
+	Name    string `json:"name"`
+	Cluster string `json:"cluster,omitempty"` // of a queue
+	Seconds int64  `json:"waited_seconds"`
+	// PreviousSeconds is nil if the logs do not reach into the period before.
+	PreviousSeconds *int64 `json:"previous_seconds"`
+	Applications    int    `json:"applications"`
+	Incidents       int    `json:"incidents"`
+}
+
+// An Incident is a starved finding, as far as it falls in the period.
+type Incident struct {
+	ID           string    `json:"id" redact:"-"`
+	Cluster      string    `json:"cluster"`
+	Cause        string    `json:"cause" redact:"-"`
+	Confidence   string    `json:"confidence" redact:"-"`
+	Queue        string    `json:"queue"`
+	User         string    `json:"user"`
+	Since        time.Time `json:"since"`
+	Open         bool      `json:"open"`
+	Seconds      int64     `json:"waited_seconds"`
+	Applications []string  `json:"applications"`
+	Summary      string    `json:"summary"`
+	URL          string    `json:"url,omitempty"`
+}
+
+// Build accounts for the starved findings. Their order does not matter.
+func Build(findings []model.Finding, o Options) Report {
+	zone := cmp.Or(o.Zone, time.UTC)
+	r := Report{Version: Version, Clusters: append([]string{}, o.Clusters...), Period: o.Period.in(zone)}
+	r.Previous = r.Period.Before()
+	logs := o.Logs.Including(findings).in(zone)
+	all, undated := waitsOf(findings)
+	waits := clip(all, r.Period.span())
+	t := tally{now: countOnce(waits), before: countOnce(clip(all, r.Previous.span())), compared: logs.span().overlaps(r.Previous.span())}
+
+	r.Total = t.row(label{}, t.now, t.before)
+	r.Causes = t.by(func(w wait) label { return label{name: w.finding.Cause} })
+	r.Queues = t.by(func(w wait) label { return label{w.queue, w.finding.Cluster} })
+	r.Users = t.by(func(w wait) label { return label{name: w.user} })
+	r.Idle, r.Incidents, r.Fixes = idleDuring(waits), incidents(waits, zone, o.ExternalURL), rankFixes(waits)
+	r.Notes = append(r.coverage(logs), o.Warnings...)
+	if undated > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("Left out for want of times in the logs: %s.", plural(undated, "wait")))
+	}
+	return r
+}
+
+func (r Report) coverage(logs Period) []string {
+	notes := []string{}
+	if !logs.span().overlaps(r.Period.span()) {
+		return append(notes, "The logs hold nothing from this period, so its waiting is unknown.")
+	}
+	switch begin := "The logs begin at " + moment(logs.Since); {
+	case logs.Since.Sub(r.Period.Since) > unseenEdge:
+		notes = append(notes, begin+", after the period does.")
+	case r.Total.PreviousSeconds == nil:
+		notes = append(notes, "The logs do not reach back to the period before, so there is nothing to compare with.")
+	case logs.Since.Sub(r.Previous.Since) > unseenEdge:
+		notes = append(notes, begin+", so the period before is only partly known.")
+	}
+	if r.Period.Until.Sub(logs.Until) > unseenEdge {
+		notes = append(notes, "The logs end at "+moment(logs.Until)+", before the period does.")
+	}
+	return notes
+}
+
+// A tally holds the waits of two periods, with no application's time in it twice.
+type tally struct {
+	now, before []wait
+	compared    bool
+}
+
+type label struct{ name, cluster string }
+
+func (t tally) by(key func(wait) label) []Waiting {
+	now, before := groupBy(t.now, key), groupBy(t.before, key)
+	labels := maps.Clone(before)
+	maps.Copy(labels, now)
+	rows := []Waiting{}
+	for l := range labels {
+		rows = append(rows, t.row(l, now[l], before[l]))
+	}
+	slices.SortFunc(rows, func(a, b Waiting) int {
+		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Cluster, b.Cluster))
+	})
+	return rows
+}
+
+func (t tally) row(l label, now, before []wait) Waiting {
+	row := Waiting{
+		Name: l.name, Cluster: l.cluster, Seconds: seconds(now),
+		Applications: len(groupBy(now, wait.waiter)), Incidents: len(groupBy(now, wait.incident)),
+	}
+	if t.compared {
+		row.PreviousSeconds = new(seconds(before))
+	}
+	return row
+}
+
+func incidents(waits []wait, zone *time.Location, externalURL string) []Incident {
+	list := []Incident{}
+	for f, own := range groupBy(waits, wait.incident) {
+		i := Incident{
+			ID: f.ID, Cluster: f.Cluster, Cause: f.Cause, Confidence: f.Confidence, Queue: f.Queue, User: f.User, Summary: f.Summary,
+			Since: cmp.Or(f.Since, new(time.Unix(own[0].from, 0))).In(zone), Open: f.Until == nil,
+			Seconds: seconds(countOnce(own)), Applications: []string{},
+		}
+		for who := range groupBy(own, wait.waiter) {
+			if who.application != "" {
+				i.Applications = append(i.Applications, who.application)
+			}
+		}
+		slices.Sort(i.Applications)
+		if externalURL != "" {
+			i.URL = externalURL + "/findings/" + url.PathEscape(f.Cluster) + "/" + url.PathEscape(f.ID)
+		}
+		list = append(list, i)
+	}
+	slices.SortFunc(list, func(a, b Incident) int {
+		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.ID, b.ID))
+	})
+	return list
+}

@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+
+	"yarnscope/internal/model"
+)
+
+// longestGap is that between two 29ths of February, with a margin.
+const longestGap = 10 * 366 * 24 * time.Hour
+
+// A Schedule gives the moments at which one period ends and the next begins.
+type Schedule struct {
+	Zone     *time.Location
+	calendar *cron.SpecSchedule // nil for @every
+	every    time.Duration
+}
+
+// ParseSchedule reads five cron fields, six with seconds first, or a word such as @weekly or "@every 12h".
+// CRON_TZ=ZONE before them outranks the zone given.
+func ParseSchedule(text string, zone *time.Location) (Schedule, error) {
+	s, fields := Schedule{Zone: zone}, strings.Fields(text)
+	var err error
+	if len(fields) > 0 {
+		if key, name, _ := strings.Cut(fields[0], "="); key == "CRON_TZ" || key == "TZ" {
+			if s.Zone, err = model.LoadZone(name); err != nil || name == "" {
+				return s, fmt.Errorf("%q is not a zone such as Europe/Berlin", name)
+			}
+			fields = fields[1:]
+		}
+	}
+	if text = strings.Join(fields, " "); strings.Contains(text, "=") {
+		return s, errors.New("only one CRON_TZ=ZONE may come before the fields")
+	}
+	if every, ok := strings.CutPrefix(text, "@every "); ok {
+		s.every, err = ParseLength(every)
+		return s, err
+	}
+	parsed, err := cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor).Parse(text)
+	if err != nil {
+		return s, err
+	}
+	s.calendar = parsed.(*cron.SpecSchedule) // the only other kind is @every
+	if s.calendar.Location = s.Zone; s.calendar.Next(time.Unix(0, 0)).IsZero() {
+		return s, errors.New("that day never comes")
+	}
+	return s, nil
+}
+
+// next returns the moment that follows another.
+func (s Schedule) next(moment time.Time) time.Time {
+	if s.calendar == nil {
+		return moment.Add(s.every)
+	}
+	return s.calendar.Next(moment)
+}
+
+// latest returns the last moment up to now. Those of @every are counted from an earlier one.
+func (s Schedule) latest(earlier, now time.Time) time.Time {
+	if s.calendar == nil {
+		return earlier.Add(now.Sub(earlier).Truncate(s.every))
+	}
+	// The library only looks ahead, so look ahead from further and further back.
+	var last time.Time
+	for back := time.Second; last.IsZero() && back < 2*longestGap; back *= 2 {
+		for at := s.next(now.Add(-back)); !at.IsZero() && !at.After(now); at = s.next(at) {
+			last = at
+		}
+	}
+	return last
+}
+
+// ParseLength reads the length of a period: day, week, a number of days or weeks such as 30d or 2w, or a duration such as 12h.
+func ParseLength(text string) (time.Duration, error) {
+	written, times := cmp.Or(map[string]string{"day": "1d", "week": "1w"}[text], text), time.Duration(1)
+	for unit, hours := range map[string]time.Duration{"d": 24, "w": 7 * 24} {
+		if count, ok := strings.CutSuffix(written, unit); ok && strings.Trim(count, "0123456789.") == "" {
+			written, times = count+"h", hours
+		}
+	}
+	length, err := time.ParseDuration(written)
+	if err != nil || length > longestGap/times || length <= 0 || length*times < time.Second {
+		return 0, fmt.Errorf("%q is not a length from a second to ten years, such as 12h, 7d or week", text)
+	}
+	return (length * times).Truncate(time.Second), nil
+}

@@ -1,0 +1,30 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Extent returns the whole seconds within which a cluster's logs were written or followed, or those of all clusters
+// if none is named. Both are zero if no record has a time.
+func (s *Store) Extent(ctx context.Context, cluster string) (since, until time.Time, err error) {
+	var first, last *time.Time
+	err = s.conn.QueryRow(ctx, `SELECT minOrNull(time), maxOrNull(time) FROM (
+		SELECT time FROM _records WHERE {cluster:String} IN ('', cluster) AND type != 'document'
+		UNION ALL SELECT caught_up_at FROM sources WHERE {cluster:String} IN ('', cluster))`,
+		named(map[string]any{"cluster": cluster})...).Scan(&first, &last)
+	if err != nil {
+		return since, until, fmt.Errorf("find how far the logs reach: %w", err)
+	}
+	if first == nil || last == nil {
+		return since, until, nil
+	}
+	return first.Truncate(time.Second), last.Truncate(time.Second).Add(time.Second), nil
+}
+
+// CaughtUp returns the time up to which the slowest agent has sent its logs, or nil if no log is followed.
+func (s *Store) CaughtUp(ctx context.Context) (at *time.Time, err error) {
+	err = s.conn.QueryRow(ctx, "SELECT minOrNull(latest) FROM (SELECT max(caught_up_at) AS latest FROM sources GROUP BY cluster, agent)").Scan(&at)
+	return at, err
+}
