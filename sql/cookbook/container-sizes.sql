@@ -1,0 +1,7 @@
+-- The sizes of container that were granted, and how many of each.
+-- param cluster =
+SELECT cluster, is_am, memory_mb, vcores, count() AS containers, uniqExact(application_id) AS applications
+FROM allocations
+WHERE {cluster:String} IN ('', cluster)
+GROUP BY cluster, is_am, memory_mb, vcores
+ORDER BY containers DESC, cluster, is_am, memory_mb, vcores

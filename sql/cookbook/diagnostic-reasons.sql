@@ -1,0 +1,7 @@
+-- What YARN and the frameworks complained of, and how often.
+-- param cluster =
+SELECT cluster, reason, count() AS messages, uniqExactIf(application_id, application_id != '') AS applications, min(text) AS example
+FROM diagnostics
+WHERE {cluster:String} IN ('', cluster)
+GROUP BY cluster, reason
+ORDER BY messages DESC, cluster, reason

@@ -1,0 +1,8 @@
+-- The longest waits, with what was asked for.
+-- param cluster =
+-- param top = 20
+SELECT cluster, application_id, queue, user, kind, memory_mb, vcores, pending, since, waited_seconds, outcome
+FROM waits
+WHERE {cluster:String} IN ('', cluster)
+ORDER BY waited_seconds DESC, cluster, application_id, since, kind, memory_mb, vcores
+LIMIT {top:UInt32}

@@ -1,0 +1,6 @@
+-- Applications whose last state is ACCEPTED.
+-- param cluster =
+SELECT cluster, application_id, queue, user, accepted_at
+FROM applications
+WHERE {cluster:String} IN ('', cluster) AND state = 'ACCEPTED'
+ORDER BY cluster, accepted_at, application_id
