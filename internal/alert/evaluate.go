@@ -1,0 +1,217 @@
+package alert
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"yarnscope/internal/model"
+)
+
+const nameLabel = "alertname"
+
+// An Alert is what receivers are told. Its JSON form is Alertmanager's.
+type Alert struct {
+	Labels      map[string]string `json:"labels"`
+	Annotations map[string]string `json:"annotations"`
+	StartsAt    time.Time         `json:"startsAt,omitzero"` // zero while it is pending
+	EndsAt      time.Time         `json:"endsAt,omitzero"`   // zero while it fires
+	URL         string            `json:"generatorURL,omitempty"`
+}
+
+// id tells this firing from earlier ones with the same labels.
+func (a Alert) id() string { return fingerprint([]any{a.Labels, a.StartsAt.UnixMilli()}) }
+
+func fingerprint(value any) string {
+	text, _ := json.Marshal(value) // it is given only text and numbers
+	return fmt.Sprintf("%016x", xxhash.Sum64(text))
+}
+
+func byStart(a, b Alert) int {
+	if order := a.StartsAt.Compare(b.StartsAt); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.id(), b.id())
+}
+
+// An active alert is pending or firing.
+type active struct {
+	Alert
+	MatchedSince time.Time `json:"matched_since"`
+	MissedSince  time.Time `json:"missed_since,omitzero"`
+}
+
+// An evaluator holds what evaluation remembers from round to round. It has no clock, and is for one goroutine.
+type evaluator struct {
+	// Active is by the key of the rule, then by the identity of the match.
+	Active map[string]map[string]*active `json:"active"`
+	// SeenOpen is when each finding was last open. One that closes must not be taken for one that was missed.
+	SeenOpen map[string]time.Time `json:"seen_open"`
+}
+
+func newEvaluator() *evaluator {
+	return &evaluator{Active: map[string]map[string]*active{}, SeenOpen: map[string]time.Time{}}
+}
+
+// A round is the circumstances of one evaluation.
+type round struct {
+	source Source
+	now    time.Time
+	// doubtful means that the analysis failed. What no longer matches may then still hold, so nothing resolves.
+	doubtful    bool
+	externalURL string
+	failed      func(*Rule, error)
+}
+
+// retain forgets the alerts of rules that are gone.
+func (e *evaluator) retain(rules []*Rule) {
+	maps.DeleteFunc(e.Active, func(key string, _ map[string]*active) bool {
+		return !slices.ContainsFunc(rules, func(r *Rule) bool { return r.key() == key })
+	})
+}
+
+// evaluateFindings evaluates those of the rules that select findings.
+func (e *evaluator) evaluateFindings(ctx context.Context, rules []*Rule, r round) {
+	rules = slices.DeleteFunc(slices.Clone(rules), func(rule *Rule) bool { return rule.findings == nil })
+	var recent time.Duration
+	for _, rule := range rules {
+		recent = max(recent, rule.findings.recent)
+	}
+	findings, err := r.source.Findings(ctx, r.now.Add(-recent))
+	if err != nil {
+		for _, rule := range rules {
+			r.failed(rule, err)
+		}
+		return
+	}
+	for i := range findings {
+		if isOpen(&findings[i]) {
+			e.SeenOpen[findingKey(&findings[i])] = r.now
+		}
+	}
+	for _, rule := range rules {
+		var matches []match
+		for i := range findings {
+			f := &findings[i]
+			_, wasOpen := e.SeenOpen[findingKey(f)]
+			if seconds, fires := rule.findings.selects(f, r.now, wasOpen); fires {
+				matches = append(matches, matchFinding(f, seconds))
+			}
+		}
+		e.apply(rule, matches, r)
+	}
+	maps.DeleteFunc(e.SeenOpen, func(_ string, at time.Time) bool { return r.now.Sub(at) > recent })
+}
+
+// evaluateQueries evaluates those of the rules that are SQL. One that fails keeps its alerts as they are.
+func (e *evaluator) evaluateQueries(ctx context.Context, rules []*Rule, r round) {
+	for _, rule := range rules {
+		if rule.sql == "" {
+			continue
+		}
+		table, err := r.source.Query(ctx, rule.sql, r.now, maxRows+1)
+		if err == nil && len(table.Rows) > maxRows {
+			err = fmt.Errorf("the query gives more than %d rows", maxRows)
+		}
+		if err != nil {
+			r.failed(rule, err)
+			continue
+		}
+		matches := make([]match, len(table.Rows))
+		for i, row := range table.Rows {
+			matches[i] = matchRow(table.Columns, row)
+		}
+		e.apply(rule, matches, r)
+	}
+}
+
+// apply moves a rule's alerts on, given all that it matches now.
+func (e *evaluator) apply(rule *Rule, matches []match, r round) {
+	before, after := e.Active[rule.key()], map[string]*active{}
+	// Of rows with the same labels, that with the greatest value speaks for all.
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.Value, a.Value) })
+	rows := map[string]int{}
+	var failure error
+	for _, m := range matches {
+		fresh, err := rule.alert(&m, r.externalURL)
+		failure = cmp.Or(failure, err)
+		identity := cmp.Or(m.identity, fingerprint(fresh.Labels))
+		if rows[identity]++; rows[identity] > 1 {
+			after[identity].Annotations["rows"] = strconv.Itoa(rows[identity])
+			continue
+		}
+		a := cmp.Or(before[identity], &active{MatchedSince: r.now})
+		if a.StartsAt.IsZero() { // from then on they stay, whatever joins the finding
+			a.Labels = fresh.Labels
+		}
+		a.Annotations, a.URL, a.MissedSince, after[identity] = fresh.Annotations, fresh.URL, time.Time{}, a
+		if a.StartsAt.IsZero() && r.now.Sub(a.MatchedSince) >= rule.hold {
+			a.StartsAt = r.now
+		}
+	}
+	for identity, a := range before {
+		switch {
+		case after[identity] != nil:
+		case r.doubtful:
+			after[identity] = a
+		case !a.StartsAt.IsZero():
+			if a.MissedSince = cmp.Or(a.MissedSince, r.now); r.now.Sub(a.MissedSince) < rule.keepFiring {
+				after[identity] = a
+			}
+		}
+	}
+	if e.Active[rule.key()] = after; failure != nil {
+		r.failed(rule, failure)
+	}
+}
+
+// alert makes the alert of a match. A template that fails costs only its own label or annotation.
+func (r *Rule) alert(m *match, externalURL string) (a Alert, err error) {
+	a = Alert{Labels: maps.Clone(m.Labels), Annotations: m.annotations, URL: link(externalURL, m.Finding)}
+	for name, t := range r.labels {
+		text, failure := expand(t, m)
+		a.Labels[name], err = text, errors.Join(err, failure)
+	}
+	for name, t := range r.annotations {
+		text, failure := expand(t, m)
+		if a.Annotations[name], err = text, errors.Join(err, failure); failure != nil {
+			a.Annotations[name] = "(the template failed)"
+		}
+	}
+	a.Labels[nameLabel] = r.Name
+	for _, texts := range []map[string]string{a.Labels, a.Annotations} {
+		maps.DeleteFunc(texts, func(_, text string) bool { return text == "" })
+	}
+	return a, err
+}
+
+func link(externalURL string, f *model.Finding) string {
+	if f == nil || externalURL == "" {
+		return ""
+	}
+	return externalURL + "/findings/" + url.PathEscape(f.Cluster) + "/" + url.PathEscape(f.ID)
+}
+
+// alerts returns those that fire, oldest first, and counts those that are pending.
+func (e *evaluator) alerts() (firing []Alert, pending int) {
+	for _, ofRule := range e.Active {
+		for _, a := range ofRule {
+			if a.StartsAt.IsZero() {
+				pending++
+			} else {
+				firing = append(firing, a.Alert)
+			}
+		}
+	}
+	slices.SortFunc(firing, byStart)
+	return firing, pending
+}

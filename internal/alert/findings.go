@@ -1,0 +1,152 @@
+package alert
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"yarnscope/internal/model"
+	"yarnscope/internal/render"
+)
+
+const (
+	// defaultRecent outlasts Alertmanager's default group_wait and group_interval together, so that someone is told.
+	defaultRecent = 15 * time.Minute
+	// namedApplications keeps an alert readable on a phone. The rest are counted, and the page lists them.
+	namedApplications = 10
+)
+
+// A selector picks findings. A list that is empty admits all.
+type selector struct {
+	kinds, causes, clusters, queues, users, asks []string
+	minWait                                      time.Duration
+	// recent is how long a finding fires that was over when it was found.
+	recent time.Duration
+}
+
+func admits(allowed []string, value string) bool {
+	return len(allowed) == 0 || slices.Contains(allowed, value)
+}
+
+// admitsQueue takes a path, a parent's path or a leaf's name, as diagnose --queue does.
+func (s *selector) admitsQueue(path string) bool {
+	return len(s.queues) == 0 || slices.ContainsFunc(s.queues, func(queue string) bool {
+		return strings.HasPrefix(path+".", queue+".") || strings.HasPrefix(path+".", "root."+queue+".") || strings.HasSuffix(path, "."+queue)
+	})
+}
+
+// selects reports whether a finding fires now, and its longest wait of those selected. wasOpen says that it has been seen open.
+func (s *selector) selects(f *model.Finding, now time.Time, wasOpen bool) (seconds int64, fires bool) {
+	if !admits(s.kinds, f.Kind) || !admits(s.causes, f.Cause) || !admits(s.clusters, f.Cluster) {
+		return 0, false
+	}
+	waits := f.Waits
+	if len(waits) == 0 {
+		waits = []model.Wait{{Queue: f.Queue, User: f.User, Since: f.Since, Until: f.Until, WaitedSeconds: f.WaitedSeconds}}
+	}
+	justFound := now.Sub(f.FoundAt) < s.recent
+	for _, w := range waits {
+		if !s.admitsQueue(w.Queue) || !admits(s.users, w.User) || !admits(s.asks, w.Ask) || time.Duration(w.WaitedSeconds)*time.Second < s.minWait {
+			continue
+		}
+		seconds = max(seconds, w.WaitedSeconds)
+		switch {
+		case isMoment(w): // one that joins an old finding has only its own time to go by
+			fires = fires || !wasOpen && (justFound || w.Until != nil && now.Sub(*w.Until) > -time.Minute && now.Sub(*w.Until) < s.recent)
+		case w.Until == nil:
+			fires = true
+		default: // it may have come and gone between two rounds
+			fires = fires || !wasOpen && justFound && f.FoundAt.Sub(*w.Until) < s.recent
+		}
+	}
+	return seconds, fires
+}
+
+func isMoment(w model.Wait) bool {
+	if w.Since == nil { // the input has no times
+		return w.Until == nil && slices.Contains([]string{"refusal", "reply", "clash"}, w.Ask)
+	}
+	return w.Until != nil && w.Until.Equal(*w.Since)
+}
+
+func isOpen(f *model.Finding) bool {
+	return f.Until == nil && (len(f.Waits) == 0 || slices.ContainsFunc(f.Waits, func(w model.Wait) bool { return !isMoment(w) }))
+}
+
+func findingKey(f *model.Finding) string { return f.Cluster + "/" + f.ID }
+
+func matchFinding(found *model.Finding, seconds int64) match {
+	f := printableCopy(found)
+	applications := strings.Join(f.Applications[:min(len(f.Applications), namedApplications)], ", ")
+	if more := len(f.Applications) - namedApplications; more > 0 {
+		applications += fmt.Sprintf(" and %d more", more)
+	}
+	m := match{
+		Finding: f, Value: float64(seconds), identity: findingKey(f) + "/" + f.Cause,
+		Labels: map[string]string{"cluster": f.Cluster, "finding": f.ID, "kind": f.Kind, "cause": f.Cause, "queue": f.Queue, "user": f.User},
+		annotations: map[string]string{
+			"summary": f.Summary, "fix": bestFix(f), "description": strings.Join(f.Arithmetic, "\n"),
+			"applications": applications, "confidence": f.Confidence,
+		},
+	}
+	if seconds > 0 {
+		m.annotations["waited"] = (time.Duration(seconds) * time.Second).String()
+	}
+	return m
+}
+
+// bestFix spells out the first option or, if there is none, what to collect next.
+func bestFix(f *model.Finding) string {
+	var lines, applies []string
+	for _, fix := range f.Fixes {
+		if fix.Option != f.Fixes[0].Option {
+			break
+		}
+		line := fix.Property + ": " + strings.TrimPrefix(fix.From+" -> "+fix.To, " -> ")
+		if where := cmp.Or(fix.File, fix.Application); where != "" {
+			line += " in " + strings.TrimSuffix(where+", queue "+fix.Queue, ", queue ")
+		}
+		lines = append(lines, strings.TrimSuffix(line+"; "+fix.Effect, "; "))
+		if fix.Apply != "" && !slices.Contains(applies, fix.Apply) {
+			applies = append(applies, fix.Apply)
+		}
+	}
+	switch {
+	case len(applies) > 0:
+		lines = append(lines, "Apply: "+strings.Join(applies, "; "))
+	case len(lines) == 0 && len(f.Next) > 0:
+		lines = append([]string{"Not known yet. Next:"}, f.Next...)
+	case len(lines) == 0:
+		return "See: yarnscope explain " + f.Cause
+	}
+	return strings.Join(lines, "\n")
+}
+
+// printableCopy spells out line breaks and escapes in all of a finding, so that no template can let one through.
+func printableCopy(f *model.Finding) *model.Finding {
+	copied := &model.Finding{FoundAt: f.FoundAt}
+	text, _ := json.Marshal(f) // it was read from JSON
+	_ = json.Unmarshal(text, copied)
+	makePrintable(reflect.ValueOf(copied).Elem())
+	return copied
+}
+
+func makePrintable(v reflect.Value) {
+	switch {
+	case !v.CanSet():
+	case v.Kind() == reflect.String:
+		v.SetString(render.Printable(v.String()))
+	case v.Kind() == reflect.Slice:
+		for i := range v.Len() {
+			makePrintable(v.Index(i))
+		}
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			makePrintable(v.Field(i))
+		}
+	}
+}
