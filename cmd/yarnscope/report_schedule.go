@@ -14,6 +14,7 @@ import (
 
 	"yarnscope/internal/report"
 	"yarnscope/internal/store"
+	"yarnscope/internal/telemetry"
 )
 
 func init() { duties = append(duties, func() duty { return new(reportDuty) }) }
@@ -52,22 +53,31 @@ func (d *reportDuty) prepare(ctx context.Context, s *server) (func(context.Conte
 		return nil, err
 	}
 	s.analyst.Listeners = append(s.analyst.Listeners, d.follow(s.store))
-	failures := s.monitor.Counter("report_failures_total", "Attempts to make or deliver a report that failed and will be repeated.")
-	return func(ctx context.Context) error {
-		for ticks := time.Tick(reportTick); ; {
-			select {
-			case <-ctx.Done():
-				return nil
-			case <-ticks:
-			}
-			if analyzed := d.analyzed.Load(); analyzed != nil {
-				if err := scheduler.Tick(ctx, time.Now(), *analyzed); err != nil && ctx.Err() == nil {
-					failures.Inc()
-					s.monitor.Warn("failed; will try again", "dependency", "reports", "error", err)
-				}
-			}
+	return func(ctx context.Context) error { d.run(ctx, scheduler, s.monitor); return nil }, nil
+}
+
+func (d *reportDuty) run(ctx context.Context, scheduler *report.Scheduler, monitor *telemetry.Monitor) {
+	failures := monitor.Counter("report_failures_total", "Attempts to make or deliver a report that failed and will be repeated.")
+	var announced time.Time
+	for ticks := time.Tick(reportTick); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
 		}
-	}, nil
+		analyzed := d.analyzed.Load()
+		if analyzed == nil {
+			continue
+		}
+		if err := scheduler.Tick(ctx, time.Now(), *analyzed); err != nil && ctx.Err() == nil {
+			failures.Inc()
+			monitor.Warn("failed; will try again", "dependency", "reports", "error", err)
+		}
+		if next := scheduler.Next(); !next.Equal(announced) {
+			announced = next
+			monitor.Info("the next report", "due", next)
+		}
+	}
 }
 
 func (d *reportDuty) newScheduler(s *server) (*report.Scheduler, error) {

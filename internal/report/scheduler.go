@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -97,6 +99,11 @@ func (s *Scheduler) Tick(ctx context.Context, now, analyzed time.Time) (err erro
 	s.pause = min(max(2*s.pause, time.Second), maxRetryPause)
 	s.retryAt = now.Add(s.pause)
 	return err
+}
+
+// Next returns when the next report falls due, which is in the past if one is owed.
+func (s *Scheduler) Next() time.Time {
+	return s.Schedule.next(slices.MinFunc(slices.Collect(maps.Values(s.state.Served)), time.Time.Compare)).In(s.Schedule.Zone)
 }
 
 func (s *Scheduler) deliver(ctx context.Context, d Destination, period Period) error {
