@@ -72,9 +72,11 @@ var badSyntax = regexp.MustCompile(`^Syntax error: failed at position \d+ (\(.*?
 func (s storeSource) Query(ctx context.Context, query string, now time.Time, limit int) (*Table, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	ctx = clickhouse.Context(ctx, clickhouse.WithParameters(clickhouse.Parameters{"now": strconv.FormatInt(now.Unix(), 10)}))
 	table := new(Table)
-	err := s.store.Ask(ctx, fmt.Sprintf("SELECT * FROM (%s\n) LIMIT %d", strings.TrimRight(query, "; \t\r\n"), limit), table)
+	err := s.store.Run(ctx, store.Statement{
+		Text:       fmt.Sprintf("SELECT * FROM (%s\n) LIMIT %d", strings.TrimRight(query, "; \t\r\n"), limit),
+		Parameters: map[string]string{"now": strconv.FormatInt(now.Unix(), 10)},
+	}, table)
 	if refusal, ok := errors.AsType[*clickhouse.Exception](err); ok {
 		message := strings.Join(strings.Fields(verbiage.ReplaceAllString(refusal.Message, "$2")), " ")
 		return nil, errors.New(badSyntax.ReplaceAllString(message, "syntax error at $1, in line $2 of the query, which must be one SELECT"))
