@@ -45,7 +45,7 @@ func play(t *testing.T, s *scenario, ending ...string) outcome {
 	return playServing(t, s, nil, ending...)
 }
 
-// playServing also calls visit with the RM's URL at each serve step, and goes on when it returns.
+// playServing also calls visit, with the RM's URL at each serve step and the folder at each pause, and goes on when it returns.
 func playServing(t *testing.T, s *scenario, visit func(url string), ending ...string) outcome {
 	t.Helper()
 	idle.Lock()

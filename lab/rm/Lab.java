@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
+import org.apache.hadoop.yarn.server.api.protocolrecords.RefreshQueuesRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.log4j.FileAppender;
 import org.apache.log4j.Level;
@@ -53,13 +54,17 @@ public final class Lab {
     System.exit(0);
   }
 
-  private static String play(Path folder) throws Exception {
+  private static void install(Path folder) throws Exception {
     for (String name : new String[] {"yarn-site.xml", "capacity-scheduler.xml", "fair-scheduler.xml"}) {
       Files.deleteIfExists(Paths.get(name));
       if (Files.exists(folder.resolve(name))) {
         Files.copy(folder.resolve(name), Paths.get(name), StandardCopyOption.REPLACE_EXISTING);
       }
     }
+  }
+
+  private static String play(Path folder) throws Exception {
+    install(folder);
     Logger root = Logger.getRootLogger();
     root.removeAllAppenders();
     root.setLevel(Level.INFO);
@@ -113,13 +118,15 @@ public final class Lab {
         }
         break;
       case "serve": // the REST API, until the next line of input
-        System.out.println("serving " + cluster.serve());
-        CompletableFuture<Optional<String>> release = CompletableFuture.supplyAsync(() -> INPUT.lines().findFirst());
-        while (!release.isDone()) {
-          round();
-          Thread.sleep(100);
-        }
+        runUntilReleased(cluster.serve());
         return;
+      case "pause": // the same, with the folder of logs in place of the API
+        runUntilReleased(cluster.folder.toString());
+        return;
+      case "refresh": // yarn rmadmin -refreshQueues, on the files as they now are
+        install(cluster.folder);
+        cluster.getRMContext().getRMAdminService().refreshQueues(RefreshQueuesRequest.newInstance());
+        break;
       case "mark":
         answer.append(" mark=").append(System.currentTimeMillis());
         Thread.sleep(2);
@@ -142,6 +149,15 @@ public final class Lab {
       if (round()) {
         quiet = 0;
       }
+    }
+  }
+
+  private void runUntilReleased(String where) throws Exception {
+    System.out.println("serving " + where);
+    CompletableFuture<Optional<String>> release = CompletableFuture.supplyAsync(() -> INPUT.lines().findFirst());
+    while (!release.isDone()) {
+      round();
+      Thread.sleep(100);
     }
   }
 
