@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -141,46 +142,59 @@ func (f *reportFlags) askedPeriod(zone *time.Location, now time.Time) (asked rep
 
 // scope settles the clusters, and fills in from the logs what the flags left open of the period.
 func (f *reportFlags) scope(ctx context.Context, s *store.Store, p report.Period, length time.Duration) (o report.Options, err error) {
-	if o.Clusters, err = s.Clusters(ctx); err != nil {
-		return o, err
-	}
-	only := ""
+	clusters, err := s.Clusters(ctx)
 	switch {
-	case len(o.Clusters) == 0:
+	case err != nil:
+		return o, err
+	case len(clusters) == 0:
 		return o, errors.New("the store holds nothing; add logs with yarnscope load")
 	case f.allClusters:
-	case slices.Contains(o.Clusters, f.cluster):
-		only, o.Clusters = f.cluster, []string{f.cluster}
+	case slices.Contains(clusters, f.cluster):
+		clusters = []string{f.cluster}
 	default:
-		return o, fmt.Errorf("the store holds nothing for cluster %q; give --all-clusters, or --cluster with one of: %s", f.cluster, strings.Join(o.Clusters, ", "))
+		return o, fmt.Errorf("the store holds nothing for cluster %q; give --all-clusters, or --cluster with one of: %s", f.cluster, strings.Join(clusters, ", "))
 	}
-	if o.Logs.Since, o.Logs.Until, err = s.Extent(ctx, only); err != nil {
+	if o.Logs, err = reachOfLogs(ctx, s, clusters); err != nil {
 		return o, err
 	}
-	if o.Logs.Since.IsZero() {
-		return o, errors.New("the input has no times, so there is no period to report on; try yarnscope diagnose")
-	}
+	logs := o.Reach()
 	switch {
+	case logs.Since.IsZero():
+		return o, errors.New("the input has no times, so there is no period to report on; try yarnscope diagnose")
 	case !p.Until.IsZero():
 	case !p.Since.IsZero() && length > 0:
 		p.Until = p.Since.Add(length)
+	case p.Since.Before(logs.Until):
+		p.Until = logs.Until
 	default:
-		p.Until = o.Logs.Until
+		p.Until = time.Now() // the report will say that the logs hold nothing of it
 	}
 	if p.Since.IsZero() && length > 0 {
 		p.Since = p.Until.Add(-length)
 	}
-	if p.Since = cmp.Or(p.Since, o.Logs.Since); p.Until.Sub(p.Since) < time.Second {
+	if p.Since = cmp.Or(p.Since, logs.Since); p.Until.Sub(p.Since) < time.Second {
 		return o, fmt.Errorf("the period from %s to %s is empty; the logs run from %s to %s",
-			p.Since.Format(time.RFC3339), p.Until.Format(time.RFC3339), o.Logs.Since.Format(time.RFC3339), o.Logs.Until.Format(time.RFC3339))
+			p.Since.Format(time.RFC3339), p.Until.Format(time.RFC3339), logs.Since.Format(time.RFC3339), logs.Until.Format(time.RFC3339))
 	}
 	o.Period = p
 	return o, nil
 }
 
+func reachOfLogs(ctx context.Context, s *store.Store, clusters []string) (map[string]report.Period, error) {
+	logs := map[string]report.Period{}
+	for _, cluster := range clusters {
+		since, until, err := s.Extent(ctx, cluster)
+		if err != nil {
+			return nil, err
+		}
+		logs[cluster] = report.Period{Since: since, Until: until}
+	}
+	return logs, nil
+}
+
 // analyze explains the waits anew. The stored findings may be stale or missing, and are left to a serve that may be keeping them.
 func (f *reportFlags) analyze(ctx context.Context, s *store.Store, o report.Options, whole bool) (all model.Report, err error) {
-	for _, cluster := range o.Clusters {
+	for _, cluster := range slices.Sorted(maps.Keys(o.Logs)) {
 		options := analyze.Options{Cluster: cluster, MinWait: f.minWait}
 		if !whole {
 			options.Since, options.Until = o.Period.Before().Since, o.Period.Until

@@ -132,11 +132,21 @@ func (d *reportDuty) follow(s *store.Store) func(context.Context, error) {
 
 // storedReport accounts for the findings that serve keeps, of all clusters.
 func storedReport(ctx context.Context, s *store.Store, o report.Options) (r report.Report, err error) {
-	if o.Clusters, err = s.Clusters(ctx); err != nil {
+	clusters, err := s.Clusters(ctx)
+	if err != nil {
 		return r, err
 	}
-	if o.Logs.Since, o.Logs.Until, err = s.Extent(ctx, ""); err != nil {
+	if o.Logs, err = reachOfLogs(ctx, s, clusters); err != nil {
 		return r, err
+	}
+	for _, cluster := range clusters {
+		unreadable, missing, err := s.Losses(ctx, cluster)
+		if err != nil {
+			return r, err
+		}
+		if unreadable > 0 || missing > 0 {
+			o.Warnings = append(o.Warnings, fmt.Sprintf("Cluster %s has lost messages in Kafka, at some time: %d unreadable, %d deleted unread. See the dead_letters and gaps views.", cluster, unreadable, missing))
+		}
 	}
 	findings, err := s.Findings(ctx, store.FindingFilter{Since: o.Period.Before().Since})
 	return report.Build(findings, o), err

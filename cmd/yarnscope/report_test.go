@@ -106,7 +106,7 @@ func TestAScheduledReportIsMailedOnceAcrossRestarts(t *testing.T) {
 	c.Pass(10 * time.Minute)
 	location, dir, smtp := ingested(t, c.Write(t)), t.TempDir(), mailtest.Start(t)
 	s := storetest.Open(t, location)
-	first, last, err := s.Extent(t.Context(), "")
+	first, last, err := s.Extent(t.Context(), "default")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,7 +21,7 @@ func hostileReport() Report {
 	f.Cluster, f.Queue, f.User, f.Summary = hostile, hostile, hostile, hostile
 	f.Fixes = []model.Fix{{Option: 1, Property: hostile, From: hostile, To: hostile, Effect: hostile, Apply: hostile}}
 	o := hour
-	o.Clusters, o.Warnings, o.ExternalURL = []string{hostile}, []string{hostile}, "http://127.0.0.1:9480"
+	o.Logs, o.Warnings, o.ExternalURL = map[string]Period{hostile: hour.Reach()}, []string{hostile}, "http://127.0.0.1:9480"
 	return Build([]model.Finding{f}, o)
 }
 

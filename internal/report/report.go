@@ -32,12 +32,18 @@ func (p Period) Before() Period { return Period{p.Since.Add(-p.Until.Sub(p.Since
 func (p Period) Including(findings []model.Finding) Period {
 	waits, _ := waitsOf(findings)
 	for _, w := range waits {
-		if p.Since.IsZero() || w.from < p.Since.Unix() {
-			p.Since = time.Unix(w.from, 0)
-		}
-		if end := max(w.to, w.from+1); end > p.Until.Unix() {
-			p.Until = time.Unix(end, 0)
-		}
+		p = p.and(Period{time.Unix(w.from, 0), time.Unix(max(w.to, w.from+1), 0)})
+	}
+	return p
+}
+
+// and returns the shortest period that holds both. A zero one holds nothing.
+func (p Period) and(other Period) Period {
+	if p.Since.IsZero() || !other.Since.IsZero() && other.Since.Before(p.Since) {
+		p.Since = other.Since
+	}
+	if other.Until.After(p.Until) {
+		p.Until = other.Until
 	}
 	return p
 }
@@ -51,13 +57,20 @@ func (p Period) in(zone *time.Location) Period {
 // Options say what a report is of.
 type Options struct {
 	Period Period
-	// Logs is how far the logs reach, or zero if there are none. Outside it, waiting is unknown.
-	Logs     Period
-	Clusters []string
-	Zone     *time.Location
+	// Logs has the clusters, with how far the logs of each reach: zero if they have no times. Outside that, waiting is unknown.
+	Logs map[string]Period
+	Zone *time.Location
 	// ExternalURL is where the pages are served, without a final slash. Without it there are no links.
 	ExternalURL string
 	Warnings    []string
+}
+
+// Reach returns the period that holds the logs of all the clusters.
+func (o Options) Reach() (all Period) {
+	for _, logs := range o.Logs {
+		all = all.and(logs)
+	}
+	return all
 }
 
 // A Report is the account of one period. Its JSON form is a promise to users.
@@ -107,9 +120,10 @@ type Incident struct {
 // Build accounts for the starved findings. Their order does not matter.
 func Build(findings []model.Finding, o Options) Report {
 	zone := cmp.Or(o.Zone, time.UTC)
-	r := Report{Version: Version, Clusters: append([]string{}, o.Clusters...), Period: o.Period.in(zone)}
+	r := Report{Version: Version, Clusters: slices.AppendSeq([]string{}, maps.Keys(o.Logs)), Period: o.Period.in(zone)}
+	slices.Sort(r.Clusters)
 	r.Previous = r.Period.Before()
-	logs := o.Logs.Including(findings).in(zone)
+	logs := o.Reach().Including(findings)
 	all, undated := waitsOf(findings)
 	waits := clip(all, r.Period.span())
 	t := tally{now: countOnce(waits), before: countOnce(clip(all, r.Previous.span())), compared: logs.span().overlaps(r.Previous.span())}
@@ -119,28 +133,35 @@ func Build(findings []model.Finding, o Options) Report {
 	r.Queues = t.by(func(w wait) label { return label{w.queue, w.finding.Cluster} })
 	r.Users = t.by(func(w wait) label { return label{name: w.user} })
 	r.Idle, r.Incidents, r.Fixes = idleDuring(waits), incidents(waits, zone, o.ExternalURL), rankFixes(waits)
-	r.Notes = append(r.coverage(logs), o.Warnings...)
+	r.Notes = []string{}
+	for _, cluster := range r.Clusters {
+		own := slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return f.Cluster != cluster })
+		r.Notes = append(r.Notes, r.coverage("The logs"+r.on(cluster), o.Logs[cluster].Including(own).in(zone))...)
+	}
+	if len(r.Clusters) == 0 {
+		r.Notes = r.coverage("The logs", Period{})
+	}
+	r.Notes = append(r.Notes, o.Warnings...)
 	if undated > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("Left out for want of times in the logs: %s.", plural(undated, "wait")))
 	}
 	return r
 }
 
-func (r Report) coverage(logs Period) []string {
-	notes := []string{}
+func (r Report) coverage(subject string, logs Period) (notes []string) {
 	if !logs.span().overlaps(r.Period.span()) {
-		return append(notes, "The logs hold nothing from this period, so its waiting is unknown.")
+		return append(notes, subject+" hold nothing from this period, so its waiting is unknown.")
 	}
-	switch begin := "The logs begin at " + moment(logs.Since); {
+	switch begin := subject + " begin at " + moment(logs.Since); {
 	case logs.Since.Sub(r.Period.Since) > unseenEdge:
 		notes = append(notes, begin+", after the period does.")
-	case r.Total.PreviousSeconds == nil:
-		notes = append(notes, "The logs do not reach back to the period before, so there is nothing to compare with.")
+	case !logs.span().overlaps(r.Previous.span()):
+		notes = append(notes, subject+" do not reach back to the period before, so there is nothing to compare with.")
 	case logs.Since.Sub(r.Previous.Since) > unseenEdge:
 		notes = append(notes, begin+", so the period before is only partly known.")
 	}
 	if r.Period.Until.Sub(logs.Until) > unseenEdge {
-		notes = append(notes, "The logs end at "+moment(logs.Until)+", before the period does.")
+		notes = append(notes, subject+" end at "+moment(logs.Until)+", before the period does.")
 	}
 	return notes
 }

@@ -16,7 +16,7 @@ var monday = time.Date(2024, 3, 4, 0, 0, 0, 0, time.UTC)
 func at(minutes int) time.Time { return monday.Add(time.Duration(minutes) * time.Minute) }
 
 // hour is a report on minutes 0 to 60, with logs well beyond both ends.
-var hour = Options{Period: Period{at(0), at(60)}, Logs: Period{at(-600), at(600)}, Clusters: []string{"default"}}
+var hour = Options{Period: Period{at(0), at(60)}, Logs: map[string]Period{"default": {at(-600), at(600)}}}
 
 func waited(application string, from, to int) model.Wait {
 	return model.Wait{Application: application, Queue: "root.etl", User: "u" + application, Since: new(at(from)), Until: new(at(to)), WaitedSeconds: int64(to-from) * 60}
@@ -71,7 +71,7 @@ func TestWhatTheLogsDoNotReachIsUnknown(t *testing.T) {
 	check := func(logs Period, compared bool, note string) {
 		t.Helper()
 		o := hour
-		o.Logs = logs
+		o.Logs = map[string]Period{"default": logs}
 		if r := Build(nil, o); (r.Total.PreviousSeconds != nil) != compared || !strings.Contains(strings.Join(r.Notes, " "), note) {
 			t.Errorf("%v: got %+v and %q, want %q", logs, r.Total, r.Notes, note)
 		}
@@ -81,6 +81,11 @@ func TestWhatTheLogsDoNotReachIsUnknown(t *testing.T) {
 	check(Period{at(30), at(60)}, false, "after the period does")
 	check(Period{at(-30), at(60)}, true, "only partly known")
 	check(Period{at(-60), at(30)}, true, "before the period does")
+
+	o := Options{Period: hour.Period, Logs: map[string]Period{"live": {at(-60), at(60)}, "dead": {at(-60), at(10)}, "undated": {}}}
+	if notes := Build(nil, o).Notes; len(notes) != 2 || !strings.HasPrefix(notes[0], "The logs on dead end at 2024-03-04 00:10:00") || o.Reach() != o.Logs["live"] {
+		t.Errorf("one cluster's logs hid the lack of another's: %q", notes)
+	}
 }
 
 func TestIdleCapacityIsNotCountedTwice(t *testing.T) {

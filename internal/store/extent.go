@@ -6,13 +6,13 @@ import (
 	"time"
 )
 
-// Extent returns the whole seconds within which a cluster's logs were written or followed, or those of all clusters
-// if none is named. Both are zero if no record has a time.
+// Extent returns the whole seconds within which a cluster's logs were written or followed.
+// Both are zero if no record has a time.
 func (s *Store) Extent(ctx context.Context, cluster string) (since, until time.Time, err error) {
 	var first, last *time.Time
 	err = s.conn.QueryRow(ctx, `SELECT minOrNull(time), maxOrNull(time) FROM (
-		SELECT time FROM _records WHERE {cluster:String} IN ('', cluster) AND type != 'document'
-		UNION ALL SELECT caught_up_at FROM sources WHERE {cluster:String} IN ('', cluster))`,
+		SELECT time FROM _records WHERE cluster = {cluster:String} AND type != 'document'
+		UNION ALL SELECT caught_up_at FROM sources WHERE cluster = {cluster:String})`,
 		named(map[string]any{"cluster": cluster})...).Scan(&first, &last)
 	if err != nil {
 		return since, until, fmt.Errorf("find how far the logs reach: %w", err)
