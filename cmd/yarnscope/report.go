@@ -195,7 +195,7 @@ func reachOfLogs(ctx context.Context, s *store.Store, clusters []string) (map[st
 // analyze explains the waits anew. The stored findings may be stale or missing, and are left to a serve that may be keeping them.
 func (f *reportFlags) analyze(ctx context.Context, s *store.Store, o report.Options, whole bool) (all model.Report, err error) {
 	for _, cluster := range slices.Sorted(maps.Keys(o.Logs)) {
-		options := analyze.Options{Cluster: cluster, MinWait: f.minWait}
+		options := analyze.Options{Cluster: cluster, MinWait: f.minWait, SkipNames: !f.redaction.on}
 		if !whole {
 			options.Since, options.Until = o.Period.Before().Since, o.Period.Until
 		}
