@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"yarnscope/internal/model"
 )
 
 // amLimit binds when the AMs that are already running use up the share that a queue, or one user of it, may spend on AMs.
@@ -99,6 +101,7 @@ func (q *inquiry) statedAMLimit(v *verdict, told *fact) {
 	if wanted := told.used().plus(told.size()); given && told.MemoryMB != nil {
 		sums := calculator{vcores: wanted.mb <= limit.mb} // a limit's one vcore is a filler unless memory fits
 		v.show(sums.say("running AMs %v + this one %v = %v, above the limit of %v", told.used(), told.size(), wanted, limit))
+		v.blame(sums.limit(model.LimitAM, "", told.used(), told.size(), limit))
 		v.use(setting)
 		to = decimal(min(twentieths(max(setting.float()*sums.ratio(wanted, limit), setting.float()+0.01)), 1))
 		if setting.unseen {

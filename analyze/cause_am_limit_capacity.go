@@ -73,6 +73,7 @@ func (q *inquiry) capacityAMLimit(v *verdict, told *fact) {
 
 func (q *inquiry) showAMSum(v *verdict, derivation string, used, limit resources) {
 	v.show(derivation)
+	v.blame(q.limit(model.LimitAM, "", used, q.ask, limit))
 	if q.fits(used.plus(q.ask), limit) {
 		v.show(q.say("running AMs use %v, which leaves %v; the RM did not activate this one, so it needs more", used, limit.minus(used)))
 		return

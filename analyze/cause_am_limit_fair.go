@@ -1,6 +1,10 @@
 package analyze
 
-import "fmt"
+import (
+	"fmt"
+
+	"yarnscope/internal/model"
+)
 
 // fairAMLimit works out maxAMShare, which FairScheduler applies silently and even to a queue's first application.
 func (q *inquiry) fairAMLimit(v *verdict, told *fact) {
@@ -27,6 +31,8 @@ func (q *inquiry) fairAMLimit(v *verdict, told *fact) {
 			q.statedAMLimit(v, told)
 		} else if setting.unseen {
 			v.cannotTell("the queue's maxAMShare is not in the input", collectFile(fairXML))
+		} else {
+			v.measure(sums.limit(model.LimitAM, q.app.queue, used, resources{}, limit))
 		}
 		return
 	}
@@ -34,6 +40,7 @@ func (q *inquiry) fairAMLimit(v *verdict, told *fact) {
 		return // no share of nothing would admit it: the queue's maximum or the cluster is what binds
 	}
 	v.rely(setting)
+	v.blame(sums.limit(model.LimitAM, q.app.queue, used, q.ask, limit))
 	q.showAsk(v)
 	v.show(sums.say("AM limit of %s = fair share %v x %s = %v", q.app.queue, base, setting.text, limit),
 		sums.say("running AMs %v + this one %v = %v, above the limit", used, q.ask, used.plus(q.ask)))

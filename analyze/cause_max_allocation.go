@@ -116,6 +116,7 @@ func (q *inquiry) explainExcess(v *verdict, e excess) {
 	var raise []model.Fix
 	var over string
 	if e.inMemory() {
+		v.blame(limitIn(false, model.LimitContainer, "", resources{}, e.asked, e.limit))
 		over = q.say("%v, and the largest container is %v", memory(e.asked.mb), memory(e.limit.mb))
 		v.show(q.say("asked %v > largest container %v", memory(e.asked.mb), memory(e.limit.mb)))
 		raise = q.raiseMaximum(v, e, dimension{"mb", "MB", keyNodeMB, q.maxMB, func(r resources) int64 { return r.mb }})
@@ -123,6 +124,7 @@ func (q *inquiry) explainExcess(v *verdict, e excess) {
 	if e.inVCores() {
 		over = cmp.Or(over, fmt.Sprintf("%s, and the largest container has %d", plural(e.asked.vcores, "vcore"), e.limit.vcores))
 		if q.wait.Kind != kindReply {
+			v.blame(limitIn(true, model.LimitContainer, "", resources{}, e.asked, e.limit))
 			v.show(fmt.Sprintf("asked %s > largest container %s", plural(e.asked.vcores, "vcore"), plural(e.limit.vcores, "vcore")))
 		}
 		if e.limit.vcores != 1 || !q.blameFIFO(v) {

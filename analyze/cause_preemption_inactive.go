@@ -66,6 +66,8 @@ func preemptionInactive(q *inquiry, v *verdict) {
 	if !q.fits(usedBy(q.inQueue(q.app.queue)).plus(q.wanted()), mine) {
 		v.show("all that it asks for is more than its share, so preemption will bring only part of it")
 	}
+	v.measure(q.share(q.app.queue, hog.inVCores)...)
+	v.blame(q.share(hog.queue, hog.inVCores)...)
 	v.offer(fixes...)
 	v.offer(q.capHog(hog))
 	v.hold(q.inQueue(hog.queue), everything)

@@ -39,8 +39,12 @@ func queueMax(q *inquiry, v *verdict) {
 			v.cannotTell("the queue's maximum is not in the input", collectFile(q.queueFile()), collectQueues)
 		case len(ceilings) == 0:
 			v.pass(unlimited, q.app.queue+" may use the whole cluster")
+			if q.run != nil && q.cluster.mb > 0 {
+				q.measureCeilings(v, []ceiling{{path: q.app.queue, limit: q.cluster, used: usedBy(q.inQueue(q.app.queue))}}, "")
+			}
 		default:
 			nearest := slices.MinFunc(ceilings, func(a, b ceiling) int { return cmp.Compare(a.room, b.room) })
+			q.measureCeilings(v, ceilings, "")
 			q.passIfSure(v, nearest.room, q.say("%s uses %v of its maximum %v", nearest.path, nearest.used, nearest.limit))
 		}
 		return
@@ -49,9 +53,11 @@ func queueMax(q *inquiry, v *verdict) {
 	c := slices.MinFunc(tight, func(a, b ceiling) int { return cmp.Compare(a.room, b.room) })
 	q.offerHigherCeilings(v, tight)
 	if c.room > 0 && told == nil {
+		q.measureCeilings(v, ceilings, "")
 		v.pass(c.room, q.say("%s has room for only %s under its maximum of %v", c.path, plural(c.room, q.noun()), c.limit))
 		return
 	}
+	q.measureCeilings(v, ceilings, c.path)
 	q.showAsk(v)
 	v.rely(c.setting)
 	v.citeGrant(lastGrant(q.inQueue(c.path)))
@@ -63,6 +69,17 @@ func queueMax(q *inquiry, v *verdict) {
 	v.scope = c.path
 	v.bind(q.say("%s is at its maximum of %v", c.path, c.limit),
 		q.say("%s may hold at most %v and has %v, so %s", c.path, c.limit, c.used, q.shortfall()))
+}
+
+// measureCeilings records maxima for the picture. The ask is drawn on the one that binds.
+func (q *inquiry) measureCeilings(v *verdict, ceilings []ceiling, binding string) {
+	for _, c := range ceilings {
+		if c.path == binding {
+			v.blame(q.limit(model.LimitMaximum, c.path, c.used, q.ask, c.limit))
+		} else if q.run != nil {
+			v.measure(q.limit(model.LimitMaximum, c.path, c.used, resources{}, c.limit))
+		}
+	}
 }
 
 func (q *inquiry) queueFile() string {

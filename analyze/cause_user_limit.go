@@ -28,6 +28,8 @@ func userLimit(q *inquiry, v *verdict) {
 	}))
 	queue := q.capacityQueue(q.app.queue)
 	if q.reportedUserLimit(v, queue, told) {
+		user := q.reported.user(q.app)
+		v.blame(q.userShare(user.used().minus(q.app.reservation.times(int64(q.app.reserved))), user.size()))
 		return
 	}
 	if q.cluster.mb == 0 || !queue.known || q.app.user == "" {
@@ -52,6 +54,7 @@ func userLimit(q *inquiry, v *verdict) {
 	}
 	v.use(queue.capacity.onlyMismatch(), queue.factor.onlyMismatch(), queue.userPercent.onlyMismatch())
 	if room == q.pending() && told == nil {
+		v.measure(q.userShare(used, budget.limit))
 		v.pass(unlimited, q.say("%s holds %v of a limit of %v", q.app.user, used, budget.limit))
 		if queue.factor.unseen || !q.complete() {
 			v.cannotTell("the queue's user limit or use is not in the input", collectFile(capacityXML), collectQueues)
@@ -65,10 +68,12 @@ func userLimit(q *inquiry, v *verdict) {
 	v.rely(queue.capacity, queue.factor)
 	q.offerUserRoom(v, queue, used, q.userBudget(queue, q.ask.times(room)))
 	if room > 0 {
+		v.measure(q.userShare(used, budget.limit))
 		v.pass(room, q.say("%s may take only %s more under a limit of %v", q.app.user, plural(room, q.noun()), budget.limit))
 		return
 	}
 
+	v.blame(q.userShare(used, budget.limit))
 	v.use(queue.userPercent, q.minMB)
 	v.show(queue.describe(q.scene))
 	if budget.capped {
@@ -150,6 +155,9 @@ func (q *inquiry) statedUserLimit(v *verdict, queue *capacityQueue, told *fact) 
 	}
 	if limit, ok := told.amount("limit"); ok {
 		v.show(q.say("user limit = %v; in use %v", limit, told.used()))
+		if told.UsedMB != nil {
+			v.blame(q.userShare(told.used(), limit))
+		}
 	}
 	v.show("one user may hold the queue's guarantee x user-limit-factor")
 	v.stated(told)

@@ -66,6 +66,7 @@ type answer struct {
 	queue, user string
 	runStart    int64
 	idle        *model.Size
+	sketch      *sketch
 	vagueness   int // of a look-alike
 	ruledOut    []model.Reason
 	alsoBinding []model.Reason
@@ -109,7 +110,7 @@ func explain(q *inquiry) *answer {
 	if j.status != binds {
 		return nil
 	}
-	a.cause, a.verdict = j.cause, j.verdict
+	a.cause, a.verdict, a.sketch = j.cause, j.verdict, q.sketchRefusal(j.verdict)
 	a.cite(citation{ref: q.wait.Ref})
 	a.use(q.scheduler.onlyMismatch())
 	return a
@@ -135,6 +136,9 @@ func explainWait(q *inquiry, a *answer) *answer {
 	}
 	if p, ok := q.pack(new(verdict)); ok && q.complete() {
 		a.idle = &model.Size{MemoryMB: max(p.free.mb, 0), VCores: max(p.free.vcores, 0)}
+	}
+	if a.kind != "" { // a plan's trials have no kind, and no picture
+		a.sketch = q.sketchWait(all, first)
 	}
 	a.evidence = append([]citation{{ref: q.wait.Ref}}, a.evidence...)
 	a.use(q.scheduler.onlyMismatch())

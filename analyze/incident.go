@@ -65,6 +65,7 @@ func (i *incident) finding(cluster string, lines evidenceLines) model.Finding {
 		Arithmetic:    distinct(a.arithmetic), Evidence: lines.quote(a.evidence), Holders: distinct(a.holders),
 		RuledOut: distinct(a.ruledOut), AlsoBinding: distinct(a.alsoBinding), Assumed: distinct(a.assumed),
 		Mismatches: distinct(a.mismatches), Next: distinct(a.next), Fixes: []model.Fix{}, Waits: []model.Wait{}, Idle: a.idle,
+		Picture: i.picture(),
 	}
 	if !i.open {
 		f.Until = timeOf(i.until)

@@ -59,6 +59,8 @@ type verdict struct {
 	// options are alternative lists of fixes, best first, each meant to admit all that is pending.
 	options [][]model.Fix
 	next    []string
+	// limits are what the gate measured, for the picture.
+	limits []model.Limit
 }
 
 func (v *verdict) bind(because, summary string) {
@@ -74,6 +76,17 @@ func (v *verdict) cannotTell(because string, next ...string) {
 }
 
 func (v *verdict) show(lines ...string) { v.arithmetic = append(v.arithmetic, lines...) }
+
+// measure records a limit that leaves room.
+func (v *verdict) measure(limits ...model.Limit) { v.limits = append(v.limits, limits...) }
+
+// blame records the limit that binds.
+func (v *verdict) blame(limits ...model.Limit) {
+	for _, limit := range limits {
+		limit.Binds = true
+		v.measure(limit)
+	}
+}
 
 func (v *verdict) cite(citations ...citation) {
 	for _, c := range citations {

@@ -17,17 +17,27 @@ type outputFlags struct {
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
-	choiceFlag(cmd, &f.format, "format", "text", "how to write the findings", "text", "json")
+	choiceFlag(cmd, &f.format, "format", "text", "how to write the findings", "text", "json", "markdown", "html")
 	choiceFlag(cmd, &f.failOn, "fail-on", "", "exit with 1 on a finding of this kind; risk includes starved", model.KindStarved, model.KindRisk)
 	f.redaction.register(cmd)
 }
 
 func (f *outputFlags) write(cmd *cobra.Command, report model.Report, zone *time.Location) (err error) {
-	report = redacted(&f.redaction, report.WithRisks(), report.Names)
-	if f.format == "json" {
-		err = render.JSON(cmd.OutOrStdout(), report)
-	} else {
-		err = render.Text(cmd.OutOrStdout(), report, render.TextOptions{Colour: wantsColour(cmd.OutOrStdout()), Zone: zone})
+	if report = report.WithRisks(); f.format != "html" {
+		for i := range report.Findings {
+			report.Findings[i].Picture = nil // its names would use up the stand-ins of --redact
+		}
+	}
+	report = redacted(&f.redaction, report, report.Names)
+	switch out := cmd.OutOrStdout(); f.format {
+	case "json":
+		err = render.JSON(out, report)
+	case "markdown":
+		err = render.Markdown(out, report, zone)
+	case "html":
+		err = render.HTML(out, report, zone)
+	default:
+		err = render.Text(out, report, render.TextOptions{Colour: wantsColour(out), Zone: zone})
 	}
 	if err == nil && f.failOn != "" && slices.ContainsFunc(report.Findings, func(finding model.Finding) bool {
 		return finding.Kind == model.KindStarved || finding.Kind == f.failOn

@@ -78,7 +78,8 @@ func (f *webFlags) prepare(ctx context.Context, s *server) (func(context.Context
 	}
 	s.externalURL = cmp.Or(s.externalURL, scheme+reachable(s.listen, listener.Addr().String()))
 	f.access.ExternalURL = s.externalURL
-	site := &web.Site{Store: s.store, Monitor: s.monitor}
+	site := web.New(s.store, s.monitor, s.zone, s.interval, time.Now)
+	s.analyst.Listeners = append(s.analyst.Listeners, site.Analyzed)
 	httpServer := &http.Server{
 		Handler: f.access.Guard(site.Handler()), ErrorLog: slog.NewLogLogger(s.monitor.Handler(), slog.LevelWarn),
 		ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute,

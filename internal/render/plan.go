@@ -1,10 +1,8 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"time"
 
 	"yarnscope/internal/model"
 )
@@ -12,7 +10,7 @@ import (
 // Plan writes a plan for a person: the count and the limit first.
 func Plan(out io.Writer, plan model.Plan, options TextOptions) error {
 	findings := []model.Finding{{Evidence: plan.Evidence, Fixes: plan.Fixes}}
-	p := &reportPage{page: page{colour: options.Colour}, zone: cmp.Or(options.Zone, time.UTC), report: model.Report{Findings: findings}}
+	p := &reportPage{page: page{colour: options.Colour}, clock: newClock(options.Zone), report: model.Report{Findings: findings}}
 	count := fmt.Sprintf("%s of %s would be granted", grouped(plan.Granted), plural(int(plan.Containers), "container"))
 	if plan.Limit == nil {
 		p.put("", 0, green, count+".")

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,15 +12,12 @@ import (
 const maxAsides = 5
 
 // setRisksAside takes the risks in the configuration out of the findings, if the logs show something that they would bury.
-func (p *reportPage) setRisksAside() (asides []model.Finding) {
+func setRisksAside(findings []model.Finding) (shown, asides []model.Finding) {
 	inFiles := func(f model.Finding) bool { return f.Rule != "" }
-	shown := slices.DeleteFunc(slices.Clone(p.report.Findings), inFiles)
-	if len(shown) == 0 {
-		return nil
+	if shown = slices.DeleteFunc(slices.Clone(findings), inFiles); len(shown) == 0 {
+		return findings, nil
 	}
-	asides = slices.DeleteFunc(slices.Clone(p.report.Findings), func(f model.Finding) bool { return !inFiles(f) })
-	p.report.Findings = shown
-	return asides
+	return shown, slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return !inFiles(f) })
 }
 
 func (p *reportPage) risksInBrief(risks []model.Finding) {
@@ -42,22 +38,10 @@ func (p *reportPage) risksInBrief(risks []model.Finding) {
 	p.blank()
 }
 
-func (p *reportPage) checkVerdict() {
-	switch risks := len(p.report.Findings); {
-	case p.report.Checked.Incomplete:
-		p.put("", 0, red, fmt.Sprintf("Part of the configuration could not be read. The rest has %s.", plural(risks, "risk")))
-	case risks == 0:
-		p.put("", 0, green, "No risk was found in the configuration.")
-	default:
-		p.put("", 0, yellow, fmt.Sprintf("The configuration has %s.", plural(risks, "risk")))
-	}
-	p.blank()
-}
-
 func (p *reportPage) checked() {
 	checked := p.report.Checked
 	p.section("Not checked", checked.Skipped)
-	text := fmt.Sprintf("Checked %s, for Hadoop %s.", plural(checked.Settings, "setting"), cmp.Or(checked.HadoopVersion, "of unknown version"))
+	text := p.extent(p.report)
 	if warnings := len(p.report.Input.Warnings); warnings > 0 {
 		text += fmt.Sprintf(" See the %s on standard error.", plural(warnings, "warning"))
 	}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -35,13 +34,13 @@ type TextOptions struct {
 
 // Text writes a report for a person: the verdict first, then arithmetic, evidence and fix.
 func Text(out io.Writer, report model.Report, options TextOptions) error {
-	p := &reportPage{page: page{colour: options.Colour}, zone: cmp.Or(options.Zone, time.UTC), report: report}
+	p := &reportPage{page: page{colour: options.Colour}, clock: newClock(options.Zone), report: report}
 	p.folder = commonFolder(report.Findings)
-	asides := p.setRisksAside()
-	if report.Checked != nil {
-		p.checkVerdict()
-	} else {
-		p.verdict()
+	var asides []model.Finding
+	p.report.Findings, asides = setRisksAside(report.Findings)
+	if colour, text := verdict(p.report); text != "" {
+		p.put("", 0, colour, text)
+		p.blank()
 	}
 	p.index()
 	for i := range p.report.Findings {
@@ -60,38 +59,9 @@ func Text(out io.Writer, report model.Report, options TextOptions) error {
 
 type reportPage struct {
 	page
-	zone   *time.Location
+	clock
 	report model.Report
 	folder string // that all evidence is under
-}
-
-func (p *reportPage) verdict() {
-	findings, seen := p.report.Findings, p.report.Examined
-	starved := map[string]bool{}
-	incidents := 0
-	for _, f := range findings {
-		if f.Kind == model.KindStarved {
-			incidents++
-			for _, id := range f.Applications {
-				starved[id] = true
-			}
-		}
-	}
-	switch {
-	case incidents > 0 && len(findings) == 1:
-		return // the finding is the verdict
-	case incidents > 0:
-		p.put("", 0, red, fmt.Sprintf("%s starved, in %s.", plural(max(len(starved), 1), "application"), plural(incidents, "incident")))
-	case slices.ContainsFunc(findings, func(f model.Finding) bool { return f.Kind == model.KindLookalike }):
-		p.put("", 0, yellow, "The input shows a failure that is not starvation.")
-	case seen.Applications == 0 && seen.Waits == 0:
-		p.put("", 0, yellow, "The input shows no application, so it cannot show one starving.")
-	case seen.Filtered:
-		p.put("", 0, green, "No application that the filters select starved.")
-	default:
-		p.put("", 0, green, "No application starved.")
-	}
-	p.blank()
 }
 
 // index lists the findings, if there are several.
@@ -130,11 +100,7 @@ func (p *reportPage) finding(index int) {
 		fmt.Fprintln(p, p.paint(faint, strings.Repeat("-", width)))
 		number = fmt.Sprint(index+1, ". ")
 	}
-	heading := f.Kind
-	if f.Kind == model.KindLookalike {
-		heading = notStarvation
-	}
-	p.put("", 0, colour, fmt.Sprintf("%s%s: %s (%s)", number, strings.ToUpper(heading), f.Cause, f.Confidence))
+	p.put("", 0, colour, fmt.Sprintf("%s%s: %s (%s)", number, strings.ToUpper(kindName(f.Kind)), f.Cause, f.Confidence))
 	p.put("", 0, bold, f.Summary)
 	p.blank()
 	if p.facts(f) {
@@ -143,10 +109,9 @@ func (p *reportPage) finding(index int) {
 	p.section("Arithmetic", f.Arithmetic)
 	p.evidence(f.Evidence)
 	p.fixes(index)
-	p.section("Would bind next, so the fixes cover it too", reasons(f.AlsoBinding))
-	p.section("Files that disagree with the log", f.Mismatches)
-	p.section("Ruled out", reasons(f.RuledOut))
-	p.section("Assumed", f.Assumed)
+	for _, s := range caveats(f) {
+		p.section(s.Title, s.Lines)
+	}
 	if len(f.Next) > 0 {
 		p.put("", 0, bold, "To learn more")
 		for _, next := range f.Next {
@@ -179,30 +144,14 @@ func (p *reportPage) facts(f model.Finding) bool {
 	row("Rule", f.Rule)
 	row("Queue", f.Queue)
 	row("User", f.User)
-	switch {
-	case f.Since == nil:
-	case f.Until == nil && f.Kind == model.KindStarved && f.WaitedSeconds == 0:
-		row("Waiting", "at "+p.time(*f.Since)+"; the input does not show for how long")
-	case f.Until == nil && f.Kind == model.KindStarved:
-		row("Waited", fmt.Sprintf("%s from %s; not over when the input ends", duration(f.WaitedSeconds), p.time(*f.Since)))
-	case f.WaitedSeconds == 0 || f.Until == nil:
-		row("At", p.time(*f.Since))
-	default:
-		row("Waited", fmt.Sprintf("%s, %s", duration(f.WaitedSeconds), p.span(*f.Since, *f.Until)))
-	}
+	when := p.when(f)
+	row(when.Label, when.Text)
 	var holders []string
 	for _, h := range f.Holders {
-		holders = append(holders, fmt.Sprintf("%s  %s MB, %s", h.Application, grouped(h.MemoryMB), plural(int(h.VCores), "vcore")))
+		holders = append(holders, h.Application+"  "+holding(h))
 	}
 	row("Held by", holders...)
 	return p.Len() > before
-}
-
-func (p *reportPage) time(t time.Time) string { return t.In(p.zone).Format(time.DateTime + " MST") }
-
-func (p *reportPage) span(from, to time.Time) string {
-	end, _ := strings.CutPrefix(p.time(to), from.In(p.zone).Format(time.DateOnly+" "))
-	return from.In(p.zone).Format(time.DateTime) + " to " + end
 }
 
 func (p *reportPage) section(title string, lines []string) {
@@ -254,20 +203,14 @@ func (p *reportPage) fixes(index int) {
 		title = "Fix (any one option, best first)"
 	}
 	p.put("", 0, green, title)
-	var applies []string
-	for i, fix := range fixes {
-		lead := "     "
-		if i == 0 || fix.Option != fixes[i-1].Option {
-			lead, applies = fmt.Sprintf("  %d. ", fix.Option), nil
+	for _, option := range options(fixes) {
+		lead := fmt.Sprintf("  %d. ", option.Number)
+		for _, fix := range option.Fixes {
+			p.put(lead, 2, bold, describeFix(fix))
+			p.put("       ", 0, "", placeOf(fix)+fix.Effect)
+			lead = "     "
 		}
-		p.put(lead, 2, bold, describeFix(fix))
-		p.put("       ", 0, "", placeOf(fix)+fix.Effect)
-		if !slices.Contains(applies, fix.Apply) {
-			applies = append(applies, fix.Apply)
-		}
-		if i == len(fixes)-1 || fix.Option != fixes[i+1].Option {
-			p.put("     Apply: ", 0, "", strings.Join(applies, "; "))
-		}
+		p.put("     Apply: ", 0, "", strings.Join(option.Applies, "; "))
 	}
 	p.blank()
 }
@@ -290,23 +233,12 @@ func placeOf(fix model.Fix) string {
 }
 
 func (p *reportPage) examined() {
-	seen, input := p.report.Examined, p.report.Input
+	input := p.report.Input
 	colour := faint
 	if len(p.report.Findings) == 0 {
 		colour = ""
 	}
-	text := fmt.Sprintf("Examined %s: %s, %s, %s, %s and %s", plural(input.Files, "file"), plural(input.Records, "record"), plural(input.Events, "event"),
-		plural(seen.Applications, "application"), plural(seen.Containers, "container"), plural(seen.Nodes, "node"))
-	if seen.From != nil {
-		text += ", " + p.span(*seen.From, *seen.To)
-	}
-	text += "."
-	if seen.Waits > 0 {
-		text += fmt.Sprintf(" The longest of %s was %s; --min-wait is %s.", plural(seen.Waits, "wait"), duration(seen.LongestWaitSeconds), duration(seen.MinWaitSeconds))
-	}
-	if blind := seen.Applications - seen.WithDemand; blind > 0 {
-		text += fmt.Sprintf(" The asks of %s are not in the input (they are in AM logs), so there only the wait for the AM can be seen.", plural(blind, "application"))
-	}
+	text := p.extent(p.report)
 	if len(input.Warnings) > 0 {
 		text += fmt.Sprintf(" See the %s on standard error.", plural(len(input.Warnings), "warning"))
 	}

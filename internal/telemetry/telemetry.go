@@ -115,15 +115,22 @@ func (m *Monitor) Serve(ctx context.Context, address string) (stop func() error,
 	return server.Close, nil
 }
 
-func (m *Monitor) ready(w http.ResponseWriter, _ *http.Request) {
+// Problems lists the dependencies that do not work, each as "name: why".
+func (m *Monitor) Problems() (problems []string) {
 	m.mu.Lock()
-	problems := maps.Clone(m.problems)
-	m.mu.Unlock()
-	for _, dependency := range slices.Sorted(maps.Keys(problems)) {
-		if problems[dependency] != "" {
-			http.Error(w, dependency+": "+problems[dependency], http.StatusServiceUnavailable)
-			return
+	defer m.mu.Unlock()
+	for _, dependency := range slices.Sorted(maps.Keys(m.problems)) {
+		if m.problems[dependency] != "" {
+			problems = append(problems, dependency+": "+m.problems[dependency])
 		}
+	}
+	return problems
+}
+
+func (m *Monitor) ready(w http.ResponseWriter, _ *http.Request) {
+	if problems := m.Problems(); len(problems) > 0 {
+		http.Error(w, problems[0], http.StatusServiceUnavailable)
+		return
 	}
 	fmt.Fprintln(w, "ok")
 }

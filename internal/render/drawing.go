@@ -1,0 +1,286 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"yarnscope/internal/model"
+)
+
+// A drawing is a picture laid out. Everything that it draws it also says.
+type drawing struct {
+	Application, At string
+	Timeline        *timeline
+	DemandNotes     []string
+	Limits, Nodes   figure
+}
+
+// A figure is bars under a sentence that says what they show.
+type figure struct {
+	Lead  string
+	Bars  []bar
+	Notes []string
+}
+
+// A bar is a row of parts, with the ask that would come after what is held.
+type bar struct {
+	Title, Text string
+	Badge, Tone string
+	Parts       []box
+	Bound       share // where the limit is marked, if it is
+}
+
+// A share is a length, as a percentage of the picture's.
+type share float64
+
+func shareOf(part, whole int64) share {
+	return share(min(max(100*float64(part)/float64(max(whole, 1)), 0), 100))
+}
+
+func (s share) String() string { return strconv.FormatFloat(float64(s), 'f', 2, 64) + "%" }
+
+type box struct {
+	Class               string
+	X, Y, Width, Height share
+}
+
+// spanning returns a part of a bar. One that is not empty is wide enough to see.
+func spanning(class string, from, length, whole int64) box {
+	b := box{Class: class, X: shareOf(from, whole), Width: shareOf(length, whole)}
+	if length > 0 {
+		b.Width = max(b.Width, 0.6)
+		b.X = min(b.X, 100-b.Width)
+	}
+	return b
+}
+
+func (c clock) draw(f model.Finding) *drawing {
+	p := f.Picture
+	if p == nil {
+		return nil
+	}
+	d := &drawing{Application: p.Application, Timeline: c.timeline(p), DemandNotes: p.DemandNotes, Limits: drawLimits(p), Nodes: drawNodes(p, f.Cause)}
+	if p.At != nil {
+		d.At = c.time(*p.At)
+	}
+	return d
+}
+
+// inUnit returns a way to print some amounts exactly, and in one unit so that they can be compared by eye.
+func inUnit(inVCores bool, amounts ...int64) func(int64) string {
+	switch {
+	case inVCores:
+		return func(n int64) string { return plural(int(n), "vcore") }
+	case slices.Max(amounts) >= 10<<10 && !slices.ContainsFunc(amounts, func(mb int64) bool { return mb%1024 != 0 }):
+		return func(mb int64) string { return grouped(mb/1024) + " GiB" }
+	default:
+		return func(mb int64) string { return grouped(mb) + " MB" }
+	}
+}
+
+func only(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+func drawLimits(p *model.Picture) figure {
+	f := figure{Notes: p.LimitNotes}
+	for _, l := range p.Limits {
+		f.Bars = append(f.Bars, drawLimit(p, l))
+	}
+	if len(f.Bars)+len(f.Notes) == 0 {
+		f.Notes = []string{"The input gives no figures for the queue's limits."}
+	}
+	return f
+}
+
+func drawLimit(p *model.Picture, l model.Limit) bar {
+	say, whole := inUnit(l.InVCores, l.Used, l.Ask, l.Bound), max(l.Used+l.Ask, l.Bound, 1)
+	b := bar{Title: l.Kind + only(l.Of != "", " of "+l.Of), Bound: max(shareOf(l.Bound, whole), 0.2), Parts: []box{
+		spanning("free", 0, l.Bound, whole), spanning("held", 0, min(l.Used, l.Bound), whole),
+	}}
+	isShare, excess := l.Kind == model.LimitGuarantee || l.Kind == model.LimitFairShare, "borrowed"
+	if l.Binds {
+		b.Badge, b.Tone, excess = "binds", "bad", "over"
+	}
+	b.Parts = append(b.Parts, spanning(excess, l.Bound, l.Used-l.Bound, whole))
+	b.Text = fmt.Sprintf("%s%s in use of %s", only(p.Partial, "at least "), say(l.Used), say(l.Bound))
+	switch {
+	case l.Kind == model.LimitContainer:
+		b.Text = fmt.Sprintf("%s asked for; at most %s allowed", say(l.Ask), say(l.Bound))
+	case l.Ask > 0 && l.Used+l.Ask > l.Bound:
+		b.Text += fmt.Sprintf("; one more %s of %s%s would be %s over", p.Noun, only(!p.Sized, "at least "), say(l.Ask), say(l.Used+l.Ask-l.Bound))
+	case l.Ask > 0 && l.Binds:
+		b.Text += "; the RM holds that the " + p.Noun + " does not fit in the rest"
+		return b
+	case l.Used > l.Bound && isShare && l.Binds:
+		b.Badge, b.Text = "not taken back", b.Text+"; "+say(l.Used-l.Bound)+" over"
+	case l.Used > l.Bound && isShare:
+		b.Text += "; a queue may borrow above this"
+	case l.Used > l.Bound:
+		b.Text += "; " + say(l.Used-l.Bound) + " over"
+	}
+	if l.Ask > 0 {
+		b.Parts = append(b.Parts, spanning("ask", l.Used, l.Ask, whole))
+	}
+	return b
+}
+
+func drawNodes(p *model.Picture, cause string) figure {
+	f := figure{Notes: p.NodeNotes}
+	whole := map[bool]int64{}
+	var nodes, room, reserved int64
+	for _, g := range p.Nodes {
+		whole[g.InVCores] = max(whole[g.InVCores], g.Size, g.Held+askIn(p, g.InVCores))
+		if nodes += int64(g.Count); g.Room > 0 && g.ReservedBy != "" {
+			reserved += int64(g.Count)
+		} else if g.Room > 0 {
+			room += int64(g.Count)
+		}
+	}
+	for _, g := range p.Nodes {
+		f.Bars = append(f.Bars, drawNode(p, g, whole[g.InVCores]))
+	}
+	switch all := plural(int(nodes), "node"); {
+	case nodes == 0:
+	case room+reserved == 0:
+		f.Lead = fmt.Sprintf("No room for one %s on %s.", p.Noun, cmp.Or(only(nodes == 1, "the only node"), "any of the "+all))
+	case !p.Sized:
+		f.Lead = "The size of the " + p.Noun + " was not logged, so it is drawn at the least that it can be, and may not fit."
+	case p.Partial:
+		f.Lead = "The input does not show all that the nodes hold, so they may have less room than is drawn."
+	case room == 0:
+		f.Lead = fmt.Sprintf("Room for one %s on %s of %s, and each of those is reserved.", p.Noun, grouped(reserved), all)
+	default:
+		f.Lead = fmt.Sprintf("Room for one %s on %s of %s", p.Noun, grouped(room), all) + cmp.Or(map[string]string{
+			"unexplained": ".", "placement-constraint": ", but locality or a blacklist rules them out.",
+			"reservation-blocking": ", which are taken to be reserved.",
+		}[cause], ", so room is not what is lacking.")
+	}
+	return f
+}
+
+func askIn(p *model.Picture, inVCores bool) int64 {
+	if inVCores {
+		return p.Ask.VCores
+	}
+	return p.Ask.MemoryMB
+}
+
+func drawNode(p *model.Picture, g model.NodeGroup, whole int64) bar {
+	ask, free := askIn(p, g.InVCores), max(g.Size-g.Held, 0)
+	say := inUnit(g.InVCores, g.Size, g.Held, ask)
+	b := bar{Title: g.Example, Bound: shareOf(g.Size, whole)}
+	if g.Count > 1 {
+		b.Title = plural(g.Count, "node") + cmp.Or(only(g.Mixed, "; the roomiest is "), " like ") + g.Example
+	}
+	rest, restText := "free", "free"
+	if g.ReservedBy != "" {
+		rest, restText = "reserved", "reserved for "+g.ReservedBy
+	}
+	b.Text = fmt.Sprintf("%s%s held of %s; %s%s %s; the ask is %s%s", only(p.Partial, "at least "), say(g.Held), say(g.Size),
+		only(p.Partial, "at most "), say(free), restText, only(!p.Sized, "at least "), say(ask))
+	class := "ask fits"
+	switch {
+	case g.Room == 0:
+		b.Badge, b.Tone, class = only(g.Mixed || p.Partial || !p.Sized, "at least ")+say(ask-free)+" short", "bad", "ask"
+	case g.ReservedBy != "":
+		b.Badge, b.Tone, class = "reserved", "warn", "ask"
+	case p.Partial || !p.Sized:
+		b.Badge = "may have room"
+	default:
+		b.Badge = "room for " + only(g.Mixed, "up to ") + grouped(g.Room) + only(g.Count > 1, " each")
+	}
+	b.Parts = []box{spanning(rest, 0, g.Size, whole), spanning("held", 0, g.Held, whole), spanning(class, g.Held, ask, whole)}
+	return b
+}
+
+// Has reports whether a figure draws a kind of part, which its legend must then explain.
+func (f figure) Has(class string) bool {
+	return slices.ContainsFunc(f.Bars, func(b bar) bool {
+		return slices.ContainsFunc(b.Parts, func(part box) bool { return part.Class == class && part.Width > 0 })
+	})
+}
+
+// A timeline is the containers asked for and granted over time.
+type timeline struct {
+	Lead, Top, From, To string
+	Boxes               []box
+	// Level is the height of what was granted in the wait that is shown, and Granted its figure, if there is room to write it.
+	Level     share
+	Granted   string
+	Steps     []labelled
+	HasBlanks bool
+}
+
+func (c clock) timeline(p *model.Picture) *timeline {
+	if len(p.Demand) == 0 {
+		return nil
+	}
+	count := func(n *int64) int64 { return *cmp.Or(n, new(int64)) }
+	from, to, top := p.Demand[0].From, p.Demand[0].To, int64(1)
+	for _, d := range p.Demand {
+		if top = max(top, count(d.Granted)+count(d.Pending)); d.To.After(to) {
+			to = d.To
+		}
+	}
+	layout := time.TimeOnly
+	if from.In(c.zone).Format(time.DateOnly) != to.In(c.zone).Format(time.DateOnly) {
+		layout = time.DateTime
+	}
+	t := &timeline{Top: grouped(top), From: from.In(c.zone).Format(layout), To: to.In(c.zone).Format(layout + " MST")}
+	reached := from
+	for _, d := range p.Demand {
+		column := func(class string, begin, end time.Time, low, high int64) {
+			whole := to.Sub(from).Milliseconds()
+			t.Boxes = append(t.Boxes, box{Class: class, X: shareOf(begin.Sub(from).Milliseconds(), whole), Width: shareOf(end.Sub(begin).Milliseconds(), whole),
+				Y: 100 - shareOf(high, top), Height: shareOf(high-low, top)})
+			t.HasBlanks = t.HasBlanks || class == "unknown" && high > low
+		}
+		if d.From.After(reached) {
+			column("unknown", reached, d.From, 0, top)
+		}
+		granted, pending := count(d.Granted), count(d.Pending)
+		column("held", d.From, d.To, 0, granted)
+		if reached = d.To; d.Pending == nil {
+			column("unknown", d.From, d.To, granted, top)
+		} else {
+			column("pending", d.From, d.To, granted, granted+pending)
+		}
+		t.Steps = append(t.Steps, labelled{d.From.In(c.zone).Format(layout), describeDemand(d)})
+		if d.Shown {
+			t.Lead = describeAsk(p) + ": " + describeDemand(d) + " for " + duration(d.To.Unix()-d.From.Unix()) + "."
+			if t.Level = 100 - shareOf(granted, top); t.Level > 12 && t.Level < 88 {
+				t.Granted = grouped(granted)
+			}
+		}
+	}
+	return t
+}
+
+func describeAsk(p *model.Picture) string {
+	if !p.Sized {
+		return p.Noun + ", size not logged"
+	}
+	return p.Noun + " of " + inUnit(false, p.Ask.MemoryMB)(p.Ask.MemoryMB) + only(p.Ask.VCores > 1, " and "+plural(int(p.Ask.VCores), "vcore"))
+}
+
+func describeDemand(d model.Demand) string {
+	var parts []string
+	if d.Granted != nil && d.Pending != nil {
+		parts = append(parts, grouped(*d.Granted+*d.Pending)+" asked")
+	}
+	if d.Granted != nil {
+		parts = append(parts, grouped(*d.Granted)+" granted")
+	}
+	if d.Pending == nil {
+		return strings.Join(parts, ", ") + "; how many were asked for is not known"
+	}
+	return strings.Join(append(parts, grouped(*d.Pending)+" waiting"), ", ")
+}

@@ -1,0 +1,82 @@
+package render
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"strings"
+	"time"
+
+	"yarnscope/internal/model"
+)
+
+//go:embed html/*.html
+var htmlFiles embed.FS
+
+//go:embed html/style.css
+var style string
+
+// ContentSecurityPolicy allows a page its own style sheet, and no script or request.
+func ContentSecurityPolicy() string {
+	sum := sha256.Sum256([]byte(style))
+	return "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'; img-src data:; base-uri 'none'; form-action 'self'"
+}
+
+// Templates returns the parts that pages are made of, showing times in a zone:
+// "head", given a title; and "finding", given an Incident.
+func Templates(zone *time.Location) *template.Template {
+	c := newClock(zone)
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"style": func() template.CSS { return template.CSS(style) }, "policy": ContentSecurityPolicy,
+		"text": Printable, "time": c.time, "when": c.when, "draw": c.draw, "extent": c.extent,
+		"duration": duration, "plural": plural, "kindName": kindName, "holding": holding, "options": options, "caveats": caveats,
+		"place": placeOf, "command": commandOf, "commonFolder": func(f model.Finding) string { return commonFolder([]model.Finding{f}) },
+		"trimPrefix": strings.TrimPrefix,
+	}).ParseFS(htmlFiles, "html/*.html"))
+}
+
+// An Incident is a finding in its place on a page.
+type Incident struct {
+	model.Finding
+	// Main makes its summary the page's heading.
+	Main bool
+	// CausePage links to the page on its cause, if there is one to link to.
+	CausePage string
+}
+
+// Named is the applications that are shown at once.
+func (i Incident) Named() []string { return i.Applications[:min(len(i.Applications), maxListed)] }
+
+// Unnamed is the rest.
+func (i Incident) Unnamed() []string { return i.Applications[len(i.Named()):] }
+
+// commandOf parts an entry of Next into its purpose and its command.
+func commandOf(next string) labelled {
+	command, purpose, _ := strings.Cut(next, "  # ")
+	return labelled{purpose, command}
+}
+
+// HTML writes a report as one file that needs nothing else.
+func HTML(out io.Writer, report model.Report, zone *time.Location) error {
+	page := struct {
+		Report               model.Report
+		Title, Verdict, Tone string
+		Incidents, Asides    []Incident
+	}{Report: report}
+	shown, asides := setRisksAside(report.Findings)
+	report.Findings = shown
+	colour, text := verdict(report)
+	page.Title, page.Verdict, page.Tone = text, text, map[string]string{red: "bad", yellow: "warn", green: "good"}[colour]
+	if text == "" {
+		page.Title = shown[0].Summary
+	}
+	for _, f := range shown {
+		page.Incidents = append(page.Incidents, Incident{Finding: f, Main: text == ""})
+	}
+	for _, f := range asides {
+		page.Asides = append(page.Asides, Incident{Finding: f})
+	}
+	return Templates(zone).ExecuteTemplate(out, "report", page)
+}

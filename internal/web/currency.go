@@ -1,0 +1,99 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// patience, with three intervals, is how old news may be and still count as current.
+// It outlasts a few missed heartbeats, and a consumer's rebalance.
+const patience = 90 * time.Second
+
+// A source is an agent, or an RM that is polled.
+type source struct {
+	Cluster string    `ch:"cluster"`
+	Name    string    `ch:"name"`
+	At      time.Time `ch:"at"`
+	Stale   bool
+}
+
+const sourcesQuery = `SELECT * FROM (
+	SELECT toString(cluster) AS cluster, concat('logs on ', agent) AS name, max(caught_up_at) AS at FROM sources GROUP BY cluster, agent
+	UNION ALL
+	SELECT toString(cluster) AS cluster, 'replies of the RM' AS name, assumeNotNull(max(time)) AS at FROM event_log
+	WHERE type = 'snapshot' AND time IS NOT NULL AND match(path, '^https?://') GROUP BY cluster
+) ORDER BY cluster, name`
+
+// rounds is what the site knows of the analysis.
+type rounds struct {
+	succeeded time.Time
+	failure   error
+	clusters  []string
+	// analyzed is how far the sources had got before the last good round began, which is all that its findings vouch for.
+	analyzed, latest []source
+}
+
+// Analyzed notes the outcome of a round of analysis.
+func (s *Site) Analyzed(ctx context.Context, err error) {
+	var sources []source
+	var clusters []string
+	if err == nil {
+		err = s.store.Select(ctx, &sources, sourcesQuery, nil)
+	}
+	if err == nil {
+		clusters, err = s.store.Clusters(ctx)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.rounds.failure = err; err == nil {
+		s.rounds = rounds{succeeded: s.now(), clusters: clusters, analyzed: s.rounds.latest, latest: sources}
+	}
+}
+
+// A currency says whether the findings are those of the present.
+type currency struct {
+	Analyzed time.Time
+	Sources  []source
+	// Doubts are the reasons why they may not be.
+	Doubts []string
+}
+
+// currency judges one cluster, or all.
+func (s *Site) currency(only string) currency {
+	s.mu.Lock()
+	r := s.rounds
+	s.mu.Unlock()
+	now, c := s.now(), currency{Analyzed: r.succeeded, Doubts: s.monitor.Problems()}
+	oldest := now.Add(-patience - 3*s.interval)
+	doubt := func(format string, args ...any) { c.Doubts = append(c.Doubts, fmt.Sprintf(format, args...)) }
+	switch {
+	case r.failure != nil && len(c.Doubts) == 0:
+		doubt("The last analysis failed: %v", r.failure)
+	case r.failure != nil:
+	case r.succeeded.IsZero():
+		c.Doubts = []string{"The first analysis has not finished."}
+	case r.succeeded.Before(oldest):
+		doubt("No analysis has finished for %s.", now.Sub(r.succeeded).Round(time.Second))
+	case len(r.clusters) == 0:
+		doubt("The store holds nothing yet.")
+	}
+	for _, cluster := range r.clusters {
+		if (only == "" || only == cluster) && !slices.ContainsFunc(r.latest, func(l source) bool { return l.Cluster == cluster }) {
+			doubt("%s: no log or RM is followed, so its findings go only as far as what was loaded.", cluster)
+		}
+	}
+	for _, l := range r.latest {
+		if only != "" && only != l.Cluster {
+			continue
+		}
+		if l.Stale = l.At.Before(oldest); l.Stale {
+			doubt("%s: no news from the %s for %s.", l.Cluster, l.Name, now.Sub(l.At).Round(time.Second))
+		} else if !slices.ContainsFunc(r.analyzed, func(a source) bool { return a.Cluster == l.Cluster && a.Name == l.Name && !a.At.Before(oldest) }) {
+			doubt("%s: the latest %s have yet to be analyzed.", l.Cluster, l.Name)
+		}
+		c.Sources = append(c.Sources, l)
+	}
+	return c
+}
