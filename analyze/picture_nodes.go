@@ -30,6 +30,9 @@ func (q *inquiry) sketchNodes(ask resources) (groups []model.NodeGroup, notes []
 	case len(q.supplies()) > 0:
 		return nil, append(notes, "The ask has a resource besides memory and vcores, which bars of those two would hide.")
 	}
+	if !q.vcores {
+		notes = append(notes, "Only memory is counted in placing containers here.")
+	}
 	unlocated := 0
 	for _, app := range q.apps {
 		unlocated += app.reserved

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"yarnscope/internal/model"
 )
@@ -82,6 +81,10 @@ func inUnit(inVCores bool, amounts ...int64) func(int64) string {
 	}
 }
 
+func aboutGiB(mb int64) string {
+	return only(mb%1024 != 0, "about ") + strings.TrimSuffix(numbers.Sprintf("%.1f", float64(mb)/1024), ".0") + " GiB"
+}
+
 func only(condition bool, text string) string {
 	if condition {
 		return text
@@ -110,7 +113,10 @@ func drawLimit(p *model.Picture, l model.Limit) bar {
 		b.Badge, b.Tone, excess = "binds", "bad", "over"
 	}
 	b.Parts = append(b.Parts, spanning(excess, l.Bound, l.Used-l.Bound, whole))
-	b.Text = fmt.Sprintf("%s%s in use of %s", only(p.Partial, "at least "), say(l.Used), say(l.Bound))
+	if isShare && !l.Binds && !l.InVCores && whole >= 10<<10 {
+		say = aboutGiB // a share is seldom round, and no sum rests on it
+	}
+	b.Text = fmt.Sprintf("%s%s in use, against %s", only(p.Partial, "at least "), say(l.Used), say(l.Bound))
 	switch {
 	case l.Kind == model.LimitContainer:
 		b.Text = fmt.Sprintf("%s asked for; at most %s allowed", say(l.Ask), say(l.Bound))
@@ -150,15 +156,15 @@ func drawNodes(p *model.Picture, cause string) figure {
 	switch all := plural(int(nodes), "node"); {
 	case nodes == 0:
 	case room+reserved == 0:
-		f.Lead = fmt.Sprintf("No room for one %s on %s.", p.Noun, cmp.Or(only(nodes == 1, "the only node"), "any of the "+all))
+		f.Lead = fmt.Sprintf("One more %s does not fit on %s.", p.Noun, cmp.Or(only(nodes == 1, "the only node"), "any of the "+all))
 	case !p.Sized:
 		f.Lead = "The size of the " + p.Noun + " was not logged, so it is drawn at the least that it can be, and may not fit."
 	case p.Partial:
 		f.Lead = "The input does not show all that the nodes hold, so they may have less room than is drawn."
 	case room == 0:
-		f.Lead = fmt.Sprintf("Room for one %s on %s of %s, and each of those is reserved.", p.Noun, grouped(reserved), all)
+		f.Lead = fmt.Sprintf("One %s would fit on %s of %s, and each of those is reserved.", p.Noun, grouped(reserved), all)
 	default:
-		f.Lead = fmt.Sprintf("Room for one %s on %s of %s", p.Noun, grouped(room), all) + cmp.Or(map[string]string{
+		f.Lead = fmt.Sprintf("One %s would fit on %s of %s", p.Noun, grouped(room), all) + cmp.Or(map[string]string{
 			"unexplained": ".", "placement-constraint": ", but locality or a blacklist rules them out.",
 			"reservation-blocking": ", which are taken to be reserved.",
 		}[cause], ", so room is not what is lacking.")
@@ -206,81 +212,4 @@ func (f figure) Has(class string) bool {
 	return slices.ContainsFunc(f.Bars, func(b bar) bool {
 		return slices.ContainsFunc(b.Parts, func(part box) bool { return part.Class == class && part.Width > 0 })
 	})
-}
-
-// A timeline is the containers asked for and granted over time.
-type timeline struct {
-	Lead, Top, From, To string
-	Boxes               []box
-	// Level is the height of what was granted in the wait that is shown, and Granted its figure, if there is room to write it.
-	Level     share
-	Granted   string
-	Steps     []labelled
-	HasBlanks bool
-}
-
-func (c clock) timeline(p *model.Picture) *timeline {
-	if len(p.Demand) == 0 {
-		return nil
-	}
-	count := func(n *int64) int64 { return *cmp.Or(n, new(int64)) }
-	from, to, top := p.Demand[0].From, p.Demand[0].To, int64(1)
-	for _, d := range p.Demand {
-		if top = max(top, count(d.Granted)+count(d.Pending)); d.To.After(to) {
-			to = d.To
-		}
-	}
-	layout := time.TimeOnly
-	if from.In(c.zone).Format(time.DateOnly) != to.In(c.zone).Format(time.DateOnly) {
-		layout = time.DateTime
-	}
-	t := &timeline{Top: grouped(top), From: from.In(c.zone).Format(layout), To: to.In(c.zone).Format(layout + " MST")}
-	reached := from
-	for _, d := range p.Demand {
-		column := func(class string, begin, end time.Time, low, high int64) {
-			whole := to.Sub(from).Milliseconds()
-			t.Boxes = append(t.Boxes, box{Class: class, X: shareOf(begin.Sub(from).Milliseconds(), whole), Width: shareOf(end.Sub(begin).Milliseconds(), whole),
-				Y: 100 - shareOf(high, top), Height: shareOf(high-low, top)})
-			t.HasBlanks = t.HasBlanks || class == "unknown" && high > low
-		}
-		if d.From.After(reached) {
-			column("unknown", reached, d.From, 0, top)
-		}
-		granted, pending := count(d.Granted), count(d.Pending)
-		column("held", d.From, d.To, 0, granted)
-		if reached = d.To; d.Pending == nil {
-			column("unknown", d.From, d.To, granted, top)
-		} else {
-			column("pending", d.From, d.To, granted, granted+pending)
-		}
-		t.Steps = append(t.Steps, labelled{d.From.In(c.zone).Format(layout), describeDemand(d)})
-		if d.Shown {
-			t.Lead = describeAsk(p) + ": " + describeDemand(d) + " for " + duration(d.To.Unix()-d.From.Unix()) + "."
-			if t.Level = 100 - shareOf(granted, top); t.Level > 12 && t.Level < 88 {
-				t.Granted = grouped(granted)
-			}
-		}
-	}
-	return t
-}
-
-func describeAsk(p *model.Picture) string {
-	if !p.Sized {
-		return p.Noun + ", size not logged"
-	}
-	return p.Noun + " of " + inUnit(false, p.Ask.MemoryMB)(p.Ask.MemoryMB) + only(p.Ask.VCores > 1, " and "+plural(int(p.Ask.VCores), "vcore"))
-}
-
-func describeDemand(d model.Demand) string {
-	var parts []string
-	if d.Granted != nil && d.Pending != nil {
-		parts = append(parts, grouped(*d.Granted+*d.Pending)+" asked")
-	}
-	if d.Granted != nil {
-		parts = append(parts, grouped(*d.Granted)+" granted")
-	}
-	if d.Pending == nil {
-		return strings.Join(parts, ", ") + "; how many were asked for is not known"
-	}
-	return strings.Join(append(parts, grouped(*d.Pending)+" waiting"), ", ")
 }

@@ -7,24 +7,52 @@ import (
 	"time"
 )
 
-// patience, with three intervals, is how old news may be and still count as current.
-// It outlasts a few missed heartbeats, and a consumer's rebalance.
-const patience = 90 * time.Second
+const (
+	// patience, with three intervals, is how old news may be and still count as current.
+	// It outlasts a few missed heartbeats, and a consumer's rebalance.
+	patience = 90 * time.Second
+	// replyGap is how long an RM's replies are not stored while no application waits.
+	replyGap = 10 * time.Minute
+)
 
 // A source is an agent, or an RM that is polled.
 type source struct {
 	Cluster string    `ch:"cluster"`
 	Name    string    `ch:"name"`
 	At      time.Time `ch:"at"`
+	Polled  bool      `ch:"polled"`
 	Stale   bool
 }
 
-const sourcesQuery = `SELECT * FROM (
-	SELECT toString(cluster) AS cluster, concat('logs on ', agent) AS name, max(caught_up_at) AS at FROM sources GROUP BY cluster, agent
+func (s source) olderThan(moment time.Time) bool {
+	if s.Polled {
+		moment = moment.Add(-replyGap)
+	}
+	return s.At.Before(moment)
+}
+
+// An agent counts by its latest heartbeat. One that last had only container logs falls silent
+// when they are removed, so it counts only while one of their applications runs.
+const sourcesQuery = `WITH followed AS (
+	SELECT cluster, agent, last, extract(source, '(application_[0-9]+_[0-9]+)/container_') AS application_id
+	FROM (SELECT *, max(caught_up_at) OVER (PARTITION BY cluster, agent) AS last FROM sources)
+	WHERE caught_up_at > last - INTERVAL 30 SECOND
+)
+SELECT * FROM (
+	SELECT toString(cluster) AS cluster, concat('logs on ', agent) AS name, max(last) AS at, false AS polled FROM followed
+	WHERE application_id = '' OR last >= fromUnixTimestamp64Milli({oldest:Int64}) OR (cluster, application_id) IN (
+		SELECT cluster, application_id FROM event_log
+		WHERE type IN ('app_state', 'app_snapshot')
+		  AND application_id IN (SELECT application_id FROM followed WHERE application_id != '' AND last < fromUnixTimestamp64Milli({oldest:Int64}))
+		GROUP BY cluster, application_id HAVING argMax(state, (time, line)) IN ('ACCEPTED', 'RUNNING'))
+	GROUP BY cluster, agent
 	UNION ALL
-	SELECT toString(cluster) AS cluster, 'replies of the RM' AS name, assumeNotNull(max(time)) AS at FROM event_log
+	SELECT toString(cluster) AS cluster, 'replies of the RM' AS name, assumeNotNull(max(time)) AS at, true AS polled FROM event_log
 	WHERE type = 'snapshot' AND time IS NOT NULL AND match(path, '^https?://') GROUP BY cluster
 ) ORDER BY cluster, name`
+
+// oldest is the time of the oldest news that is current.
+func (s *Site) oldest() time.Time { return s.now().Add(-patience - 3*s.interval) }
 
 // rounds is what the site knows of the analysis.
 type rounds struct {
@@ -40,7 +68,7 @@ func (s *Site) Analyzed(ctx context.Context, err error) {
 	var sources []source
 	var clusters []string
 	if err == nil {
-		err = s.store.Select(ctx, &sources, sourcesQuery, nil)
+		err = s.store.Select(ctx, &sources, sourcesQuery, map[string]any{"oldest": s.oldest().UnixMilli()})
 	}
 	if err == nil {
 		clusters, err = s.store.Clusters(ctx)
@@ -66,7 +94,7 @@ func (s *Site) currency(only string) currency {
 	r := s.rounds
 	s.mu.Unlock()
 	now, c := s.now(), currency{Analyzed: r.succeeded, Doubts: s.monitor.Problems()}
-	oldest := now.Add(-patience - 3*s.interval)
+	oldest := s.oldest()
 	doubt := func(format string, args ...any) { c.Doubts = append(c.Doubts, fmt.Sprintf(format, args...)) }
 	switch {
 	case r.failure != nil && len(c.Doubts) == 0:
@@ -88,9 +116,9 @@ func (s *Site) currency(only string) currency {
 		if only != "" && only != l.Cluster {
 			continue
 		}
-		if l.Stale = l.At.Before(oldest); l.Stale {
+		if l.Stale = l.olderThan(oldest); l.Stale {
 			doubt("%s: no news from the %s for %s.", l.Cluster, l.Name, now.Sub(l.At).Round(time.Second))
-		} else if !slices.ContainsFunc(r.analyzed, func(a source) bool { return a.Cluster == l.Cluster && a.Name == l.Name && !a.At.Before(oldest) }) {
+		} else if !slices.ContainsFunc(r.analyzed, func(a source) bool { return a.Cluster == l.Cluster && a.Name == l.Name && !a.olderThan(oldest) }) {
 			doubt("%s: the latest %s have yet to be analyzed.", l.Cluster, l.Name)
 		}
 		c.Sources = append(c.Sources, l)

@@ -1,0 +1,91 @@
+package render
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"yarnscope/internal/model"
+)
+
+// overlap closes the hairlines that rounding would leave between columns.
+const overlap = 0.1
+
+// A timeline is the containers asked for and granted over time.
+type timeline struct {
+	Lead, Top, From, To string
+	Boxes               []box
+	// Level is the height of what was granted in the wait that is shown, and Granted its figure, if there is room to write it.
+	Level                share
+	Granted              string
+	Steps                []labelled
+	HasBlanks, HasGrants bool
+}
+
+func (c clock) timeline(p *model.Picture) *timeline {
+	if len(p.Demand) == 0 {
+		return nil
+	}
+	count := func(n *int64) int64 { return *cmp.Or(n, new(int64)) }
+	from, to, top := p.Demand[0].From, p.Demand[0].To, int64(1)
+	for _, d := range p.Demand {
+		if top = max(top, count(d.Granted)+count(d.Pending)); d.To.After(to) {
+			to = d.To
+		}
+	}
+	layout := time.TimeOnly
+	if from.In(c.zone).Format(time.DateOnly) != to.In(c.zone).Format(time.DateOnly) {
+		layout = time.DateTime
+	}
+	t := &timeline{Top: grouped(top), From: from.In(c.zone).Format(layout), To: to.In(c.zone).Format(layout + " MST")}
+	reached := from
+	for _, d := range p.Demand {
+		column := func(class string, begin, end time.Time, low, high int64) {
+			whole := to.Sub(from).Milliseconds()
+			x := shareOf(begin.Sub(from).Milliseconds(), whole)
+			width := min(shareOf(end.Sub(begin).Milliseconds(), whole)+overlap, 100-x)
+			t.Boxes = append(t.Boxes, box{Class: class, X: x, Width: width, Y: 100 - shareOf(high, top), Height: shareOf(high-low, top)})
+			t.HasGrants = t.HasGrants || class == "held" && high > low
+			t.HasBlanks = t.HasBlanks || class == "unknown" && high > low
+		}
+		if d.From.After(reached) {
+			column("unknown", reached, d.From, 0, top)
+		}
+		granted, pending := count(d.Granted), count(d.Pending)
+		column("held", d.From, d.To, 0, granted)
+		if reached = d.To; d.Pending == nil {
+			column("unknown", d.From, d.To, granted, top)
+		} else {
+			column("pending", d.From, d.To, granted, granted+pending)
+		}
+		t.Steps = append(t.Steps, labelled{d.From.In(c.zone).Format(layout), describeDemand(d)})
+		if d.Shown {
+			t.Lead = describeDemand(d) + " for " + duration(d.To.Unix()-d.From.Unix()) + ". " + describeAsk(p) + "."
+			if t.Level = 100 - shareOf(granted, top); t.Level > 12 && t.Level < 88 {
+				t.Granted = grouped(granted)
+			}
+		}
+	}
+	return t
+}
+
+func describeAsk(p *model.Picture) string {
+	if !p.Sized {
+		return "The size of the " + p.Noun + " was not logged"
+	}
+	return "One " + p.Noun + " is " + inUnit(false, p.Ask.MemoryMB)(p.Ask.MemoryMB) + only(p.Ask.VCores > 1, " and "+plural(int(p.Ask.VCores), "vcore"))
+}
+
+func describeDemand(d model.Demand) string {
+	var parts []string
+	if d.Granted != nil && d.Pending != nil {
+		parts = append(parts, grouped(*d.Granted+*d.Pending)+" asked")
+	}
+	if d.Granted != nil {
+		parts = append(parts, grouped(*d.Granted)+" granted")
+	}
+	if d.Pending == nil {
+		return strings.Join(parts, ", ") + "; how many were asked for is not known"
+	}
+	return strings.Join(append(parts, grouped(*d.Pending)+" waiting"), ", ")
+}
