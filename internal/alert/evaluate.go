@@ -56,7 +56,12 @@ type evaluator struct {
 	Active map[string]map[string]*active `json:"active"`
 	// SeenOpen is when each finding was last open. One that closes must not be taken for one that was missed.
 	SeenOpen map[string]time.Time `json:"seen_open"`
+
+	behind map[string]sighting // the open findings that the last round held back
 }
+
+// A sighting is how far the logs of a finding had been read, and when.
+type sighting struct{ reached, at time.Time }
 
 func newEvaluator() *evaluator {
 	return &evaluator{Active: map[string]map[string]*active{}, SeenOpen: map[string]time.Time{}}
@@ -93,6 +98,7 @@ func (e *evaluator) evaluateFindings(ctx context.Context, rules []*Rule, r round
 		}
 		return
 	}
+	findings = e.withoutHistory(findings, r.now)
 	for i := range findings {
 		if isOpen(&findings[i]) {
 			e.SeenOpen[findingKey(&findings[i])] = r.now
@@ -110,6 +116,24 @@ func (e *evaluator) evaluateFindings(ctx context.Context, rules []*Rule, r round
 		e.apply(rule, matches, r)
 	}
 	maps.DeleteFunc(e.SeenOpen, func(_ string, at time.Time) bool { return r.now.Sub(at) > recent })
+}
+
+// withoutHistory holds back a finding that may be open only because old logs are still being read: one whose
+// logs are far behind the clock, until a round shows that they are not catching up.
+func (e *evaluator) withoutHistory(findings []model.Finding, now time.Time) (current []model.Finding) {
+	behind := map[string]sighting{}
+	for _, f := range findings {
+		key, reached := findingKey(&f), reachedBy(&f)
+		_, wasOpen := e.SeenOpen[key]
+		last, wasBehind := e.behind[key]
+		if wasOpen || reached.IsZero() || now.Sub(reached) < defaultRecent || wasBehind && reached.Sub(last.reached) <= 2*now.Sub(last.at) {
+			current = append(current, f)
+		} else {
+			behind[key] = sighting{reached, now}
+		}
+	}
+	e.behind = behind
+	return current
 }
 
 // evaluateQueries evaluates those of the rules that are SQL. One that fails keeps its alerts as they are.

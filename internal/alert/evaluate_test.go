@@ -140,6 +140,31 @@ func TestWhatWasOverWhenFound(t *testing.T) {
 	check(reply, "YarnMaxCpuOne")
 }
 
+func TestAWaitThatIsOpenOnlyInHalfReadLogsPagesNobody(t *testing.T) {
+	const since = -48 * time.Hour
+	readTo := func(b *bench, seconds int64) {
+		b.findings = []model.Finding{starved("f1", since)}
+		b.findings[0].Waits[0].WaitedSeconds = seconds
+	}
+	b := newBench(t)
+	for round := range int64(3) {
+		readTo(b, 3600*(round+1))
+		b.at(time.Duration(round)*15*time.Second, 0)
+	}
+	b.findings = []model.Finding{starved("f1", since, since+4*time.Hour)}
+	b.at(time.Minute, 0)
+
+	for _, advance := range []int64{0, 15} { // logs that end there, and logs that lag steadily
+		b := newBench(t)
+		readTo(b, 3600)
+		b.at(0, 0)
+		readTo(b, 3600+advance)
+		b.at(15*time.Second, 1)
+		readTo(b, 7200)
+		b.at(30*time.Second, 1)
+	}
+}
+
 func TestSelectors(t *testing.T) {
 	shared := starved("f1", -10*time.Minute)
 	shared.User, shared.Waits = "", append(shared.Waits, model.Wait{User: "ben", Queue: "root.ml", Since: &noon, WaitedSeconds: 90})

@@ -77,6 +77,19 @@ func isOpen(f *model.Finding) bool {
 	return f.Until == nil && (len(f.Waits) == 0 || slices.ContainsFunc(f.Waits, func(w model.Wait) bool { return !isMoment(w) }))
 }
 
+// reachedBy returns the time up to which a finding's open waits are known to last, or zero if it has none with a time.
+func reachedBy(f *model.Finding) (reached time.Time) {
+	for _, w := range f.Waits {
+		if w.Since == nil || w.Until != nil {
+			continue
+		}
+		if end := w.Since.Add(time.Duration(w.WaitedSeconds) * time.Second); end.After(reached) {
+			reached = end
+		}
+	}
+	return reached
+}
+
 func findingKey(f *model.Finding) string { return f.Cluster + "/" + f.ID }
 
 func matchFinding(found *model.Finding, seconds int64) match {

@@ -173,6 +173,8 @@ func TestADeadReceiverHoldsUpNothingAndLogsNoSecret(t *testing.T) {
 	flaky.down.Store(false)
 	flaky.want(t, "firing a", "firing b") // with no further evaluation
 	_, refused := Webhook("htp://ana:secret@127.0.0.1/secret")
+	s.saving.Lock()
+	defer s.saving.Unlock()
 	if said := fmt.Sprint(s.log(), refused, string(s.memory.text)); strings.Contains(said, "secret") || refused == nil {
 		t.Errorf("got %s", said)
 	}

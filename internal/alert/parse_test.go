@@ -58,7 +58,7 @@ func TestEveryMistakeIsReportedByLine(t *testing.T) {
 		"{alert: D, sql: SELECT 1, for: 5 minutes, keep_firing_for: -1s}",
 		"{alert: E, findings: {kind: starving, cause: [user-limit, usr-limit], recent: 0s}}",
 		"{alert: F, findings: {}, labels: {a-b: x, alertname: y, c: [1], d: }}",
-		"{alert: G, findings: {}, annotations: {a: '{{ $finding.Sumary }}', b: '{{ $lables.x }}', c: '{{ if }}'}}",
+		"{alert: G, findings: {}, annotations: {a: '{{ $finding.Verdict }}', b: '{{ $lables.x }}', c: '{{ if }}'}}",
 		"{alert: H, sql: SELECT 1, annotations: {a: '{{ $finding.Summary }}'}}",
 		"{alert: I, sql: SELECT 1, sql: ''}",
 		"{alert: YarnMaxCpuOne, findings: {}, labels: {severity: warning}}",
@@ -67,7 +67,7 @@ func TestEveryMistakeIsReportedByLine(t *testing.T) {
 		`7: D: "5 minutes" is not a duration`, `7: D: "-1s" is not a duration`,
 		`8: E: "starving" is not one of`, `8: E: "usr-limit" is not one of`, "8: E: 0s is less than 1s",
 		`9: F: "a-b" is not a name`, "9: F: alertname is set by", "9: F: expected text", "9: F: the value is empty",
-		"10: G: a: at <$finding.Sumary>", `10: G: b: undefined variable "$lables"`, "10: G: c: missing value for if",
+		"10: G: a: at <$finding.Verdict>", `10: G: b: undefined variable "$lables"`, "10: G: c: missing value for if",
 		"11: H: a: a rule with sql has no $finding", "12: I: sql is given twice", "12: I: the value is empty",
 		"13: YarnMaxCpuOne: the rule at built-in:8 has the same name and labels")
 }
