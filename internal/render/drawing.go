@@ -116,12 +116,13 @@ func drawLimit(p *model.Picture, l model.Limit) bar {
 	if isShare && !l.Binds && !l.InVCores && whole >= 10<<10 {
 		say = aboutGiB // a share is seldom round, and no sum rests on it
 	}
-	b.Text = fmt.Sprintf("%s%s in use, against %s", only(p.Partial, "at least "), say(l.Used), say(l.Bound))
+	b.Text = fmt.Sprintf("%s%s in use%s, against %s", only(p.Partial, "at least "), say(l.Used), only(l.Kind == model.LimitAM, " by AMs"), say(l.Bound))
 	switch {
 	case l.Kind == model.LimitContainer:
 		b.Text = fmt.Sprintf("%s asked for; at most %s allowed", say(l.Ask), say(l.Bound))
 	case l.Ask > 0 && l.Used+l.Ask > l.Bound:
-		b.Text += fmt.Sprintf("; one more %s of %s%s would be %s over", p.Noun, only(!p.Sized, "at least "), say(l.Ask), say(l.Used+l.Ask-l.Bound))
+		doubt := cmp.Or(only(l.Ask > askIn(p, l.InVCores), "presumably "), "at least ")
+		b.Text += fmt.Sprintf("; one more %s of %s%s would be %s over", p.Noun, only(!p.Sized, doubt), say(l.Ask), say(l.Used+l.Ask-l.Bound))
 	case l.Ask > 0 && l.Binds:
 		b.Text += "; the RM holds that the " + p.Noun + " does not fit in the rest"
 		return b
@@ -142,7 +143,12 @@ func drawNodes(p *model.Picture, cause string) figure {
 	f := figure{Notes: p.NodeNotes}
 	whole := map[bool]int64{}
 	var nodes, room, reserved int64
-	for _, g := range p.Nodes {
+	groups := slices.Clone(p.Nodes)
+	for i, g := range groups {
+		if cause == "reservation-blocking" && g.Room > 0 && g.ReservedBy == "" {
+			g.ReservedBy = "a larger ask (inferred: the node was not logged)"
+			groups[i] = g
+		}
 		whole[g.InVCores] = max(whole[g.InVCores], g.Size, g.Held+askIn(p, g.InVCores))
 		if nodes += int64(g.Count); g.Room > 0 && g.ReservedBy != "" {
 			reserved += int64(g.Count)
@@ -150,13 +156,13 @@ func drawNodes(p *model.Picture, cause string) figure {
 			room += int64(g.Count)
 		}
 	}
-	for _, g := range p.Nodes {
+	for _, g := range groups {
 		f.Bars = append(f.Bars, drawNode(p, g, whole[g.InVCores]))
 	}
 	switch all := plural(int(nodes), "node"); {
 	case nodes == 0:
 	case room+reserved == 0:
-		f.Lead = fmt.Sprintf("One more %s does not fit on %s.", p.Noun, cmp.Or(only(nodes == 1, "the only node"), "any of the "+all))
+		f.Lead = fmt.Sprintf("One more %s does not fit on %s.", p.Noun, cmp.Or(only(nodes == 1, "the only node"), only(nodes == 2, "either node"), "any of the "+all))
 	case !p.Sized:
 		f.Lead = "The size of the " + p.Noun + " was not logged, so it is drawn at the least that it can be, and may not fit."
 	case p.Partial:
@@ -166,7 +172,6 @@ func drawNodes(p *model.Picture, cause string) figure {
 	default:
 		f.Lead = fmt.Sprintf("One %s would fit on %s of %s", p.Noun, grouped(room), all) + cmp.Or(map[string]string{
 			"unexplained": ".", "placement-constraint": ", but locality or a blacklist rules them out.",
-			"reservation-blocking": ", which are taken to be reserved.",
 		}[cause], ", so room is not what is lacking.")
 	}
 	return f

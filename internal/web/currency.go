@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -107,10 +108,14 @@ func (s *Site) currency(only string) currency {
 	case len(r.clusters) == 0:
 		doubt("The store holds nothing yet.")
 	}
+	var unfollowed []string
 	for _, cluster := range r.clusters {
 		if (only == "" || only == cluster) && !slices.ContainsFunc(r.latest, func(l source) bool { return l.Cluster == cluster }) {
-			doubt("%s: no log or RM is followed, so its findings go only as far as what was loaded.", cluster)
+			unfollowed = append(unfollowed, cluster)
 		}
+	}
+	if len(unfollowed) > 0 {
+		doubt("%s: no log or RM is followed, so findings go only as far as what was loaded.", strings.Join(unfollowed, ", "))
 	}
 	for _, l := range r.latest {
 		if only != "" && only != l.Cluster {
