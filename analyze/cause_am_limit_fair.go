@@ -27,11 +27,12 @@ func (q *inquiry) fairAMLimit(v *verdict, told *fact) {
 	limit := base.scaledUp(float32(setting.float()), resources{1, 1})
 	if sums.fits(used.plus(q.ask), limit) {
 		q.passIfSure(v, sums.count(q.ask, limit.minus(used)), sums.say("AMs use %v of a limit of %v", used, limit))
-		if told != nil {
+		switch {
+		case told != nil:
 			q.statedAMLimit(v, told)
-		} else if setting.unseen {
+		case setting.unseen:
 			v.cannotTell("the queue's maxAMShare is not in the input", collectFile(fairXML))
-		} else {
+		default:
 			v.measure(sums.limit(model.LimitAM, q.app.queue, used, resources{}, limit))
 		}
 		return
