@@ -2,7 +2,6 @@ package parse
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -19,26 +18,32 @@ const maxTextBytes = 4096
 const stampForm = "Mon Jan 02 15:04:05 -0700 2006"
 
 // fill turns a pattern's captures into an event's fields.
-func fill(event *model.Event, p *pattern, captures map[string]string, message string) error {
+func fill(event *model.Event, p *pattern, found captures, message string) error {
 	event.Type, event.Origin, event.Framework = p.Type, p.origin, p.framework
 	if p.Multiline {
-		message = strings.ReplaceAll(captures["matched"], "\r", "")
+		message = strings.ReplaceAll(found.get("matched"), "\r", "")
 	}
 	event.Text = excerpt(message)
-	delete(captures, "matched")
-	maps.Copy(captures, p.Set)
-	if sequence, ok := captures["sequence"]; ok { // DistributedShell spells its id out
-		captures["application"] = fmt.Sprintf("appattempt_%s_%04s_%s", captures["cluster_timestamp"], sequence, captures["attempt"])
-	}
-	if elapsed, ok := captures["elapsed"]; ok {
-		age(event, captures["started"], elapsed)
-	}
-	var failed string // of several, the same one is reported whatever order the map is walked in
+	var failed string // of several, the same one is reported whatever their order
 	var failure error
-	for name, value := range captures {
-		if err := assign(event, name, strings.ToValidUTF8(value, "\ufffd")); err != nil && name > failed {
+	try := func(name, value string) {
+		if err := assign(event, name, value); err != nil && name > failed {
 			failed, failure = name, fmt.Errorf("%s of %s: %w", name, p.Type, err)
 		}
+	}
+	for _, c := range found {
+		switch c.name {
+		case "matched":
+			continue
+		case "sequence": // DistributedShell spells its id out
+			try("application", fmt.Sprintf("appattempt_%s_%04s_%s", found.get("cluster_timestamp"), c.value, found.get("attempt")))
+		case "elapsed":
+			age(event, found.get("started"), c.value)
+		}
+		try(c.name, c.value)
+	}
+	for name, value := range p.Set {
+		try(name, value)
 	}
 	return failure
 }
@@ -119,10 +124,21 @@ var (
 
 // amount reads a resource. Types other than memory and vcores go into the field NAME_other.
 func amount(event *model.Event, name, text string) (model.Amount, error) {
+	if size, plain := plainAmount(text); plain {
+		return size, nil
+	}
 	if other := model.OtherResources(text); len(other) > 0 {
 		setField(event, name+"_other", other.String())
 	}
 	return model.ParseAmount(text)
+}
+
+// plainAmount reads the usual form of a resource, and no other.
+func plainAmount(text string) (model.Amount, bool) {
+	memory, vcores, _ := strings.Cut(strings.TrimPrefix(text, "<memory:"), ", vCores:")
+	mb, mbErr := strconv.Atoi(memory)
+	cores, coresErr := strconv.Atoi(strings.TrimSuffix(vcores, ">"))
+	return model.Amount{MemoryMB: model.Some(int64(mb)), VCores: model.Some(int64(cores))}, mbErr == nil && coresErr == nil && text[0] == '<'
 }
 
 // age makes an event of the RM's application page happen when the page was shown, with the seconds since the start as its count.

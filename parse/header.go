@@ -3,9 +3,7 @@ package parse
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"strings"
-	"time"
 )
 
 // maxHeaderBytes is far more than any prefix needs, and spares the layouts a 40 KB class path.
@@ -42,9 +40,14 @@ func (p *Parser) IsLog(head []byte) bool {
 // header takes a line apart, and reports whether it starts a record.
 func (p *Parser) header(line string) (header, bool) {
 	// A log that was truncated under its writer resumes after a hole of NULs.
-	text, collected := strings.TrimLeft(trimEOL(line), "\x00\ufeff"), ""
+	text, collected := trimEOL(line), ""
+	if text != "" && (text[0] == 0 || text[0] == "\ufeff"[0]) {
+		text = strings.TrimLeft(text, "\x00\ufeff")
+	}
 	for depth := 0; ; depth++ {
-		text = withoutColour(text)
+		if !p.plain {
+			text = withoutColour(text)
+		}
 		h, starts := p.layout(text)
 		h.collected = collected
 		if h.logger != "" || depth == maxEnvelopes {
@@ -64,8 +67,8 @@ func (p *Parser) layout(text string) (header, bool) {
 	}
 	if text != "" && text[0] != '\t' {
 		for _, l := range p.layouts {
-			if captures, ok := p.capture(l.expression, text[:min(len(text), maxHeaderBytes)]); ok {
-				return header{timestamp: captures["time"], logger: captures["logger"], message: text[len(captures["matched"]):]}, true
+			if p.prefix = p.capture(p.prefix[:0], &l.expression, text[:min(len(text), maxHeaderBytes)]); len(p.prefix) > 0 {
+				return header{timestamp: p.prefix.get("time"), logger: p.prefix.get("logger"), message: text[len(p.prefix.get("matched")):]}, true
 			}
 		}
 	}
@@ -83,28 +86,4 @@ func sparkJSON(line string) (header, bool) {
 	}
 	message := strings.TrimSpace(entry.Msg + " " + entry.Exception.Msg)
 	return header{timestamp: entry.TS, logger: entry.Logger, message: strings.ReplaceAll(message, "\n", " ")}, true
-}
-
-// parseTime reads a TIMESTAMP. zone applies unless the text carries its own.
-func parseTime(text string, zone *time.Location) (time.Time, error) {
-	form := []byte("2006-01-02 15:04:05")
-	switch {
-	case len(text) >= 17 && text[2] == '/':
-		form = []byte("06/01/02 15:04:05")
-	case len(text) >= len(form):
-		form[4], form[7], form[10] = text[4], text[7], text[10]
-	}
-	if len(text) > len(form) {
-		switch tail := text[len(form):]; {
-		case strings.Contains(tail, ":") || strings.HasSuffix(tail, "Z"):
-			form = append(form, "Z07:00"...)
-		case strings.ContainsAny(tail, "+-"):
-			form = append(form, "Z0700"...)
-		}
-	}
-	at, err := time.ParseInLocation(string(form), text, zone) // it accepts a fraction after the seconds
-	if err != nil || at.Year() < 1971 || at.Year() > 2200 {
-		return time.Time{}, fmt.Errorf("%q is not a valid time", text)
-	}
-	return at, nil
 }

@@ -18,18 +18,21 @@ var (
 
 // applicationOf returns the application, and the attempt if there is one, in any of YARN's ids.
 func applicationOf(id string) (application string, attempt uint32) {
-	parts := strings.Split(id, "_")[1:]
-	if len(parts) > 0 && strings.HasPrefix(parts[0], "e") { // a container's epoch
-		parts = parts[1:]
+	_, rest, _ := strings.Cut(id, "_")
+	if strings.HasPrefix(rest, "e") { // a container's epoch
+		_, rest, _ = strings.Cut(rest, "_")
 	}
-	if len(parts) < 2 {
+	started, after, found := strings.Cut(rest, "_")
+	if !found {
 		return "", 0
 	}
-	if len(parts) > 2 {
-		number, _ := strconv.ParseUint(parts[2], 10, 16) // zero, which is unknown, if it is not one
+	sequence, after, hasAttempt := strings.Cut(after, "_")
+	if hasAttempt {
+		after, _, _ = strings.Cut(after, "_")
+		number, _ := strconv.ParseUint(after, 10, 16) // zero, which is unknown, if it is not one
 		attempt = uint32(number)
 	}
-	return "application_" + parts[0] + "_" + parts[1], attempt
+	return "application_" + rest[:len(started)+1+len(sequence)], attempt
 }
 
 // ContainerLog returns the container that a path places a log in, and the log's name within it.

@@ -6,18 +6,22 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unsafe"
 
 	"yarnscope/internal/model"
 )
 
 var rmLogger = regexp.MustCompile(`(?:^|\.)(?:resourcemanager|rmapp|attempt|amlauncher|capacity|fair)\.`)
 
+// bytesPerEvent is about the least that a busy RM logs for each.
+const bytesPerEvent = 512
+
 // A logChunk is one chunk of a log being parsed.
 type logChunk struct {
 	*Parser
 	batch model.Batch
 	text  string
-	zone  *time.Location
+	clock clock
 
 	application string // whose log this is, if its path says
 	attempt     uint32
@@ -30,6 +34,7 @@ type logChunk struct {
 // A record is a line with a prefix, and the lines without one that follow it.
 type record struct {
 	logger     string
+	plain      bool // as all its lines are
 	prefixed   bool // false for lines that precede every prefix
 	start, end int  // in the chunk
 	line       int64
@@ -45,16 +50,20 @@ type line struct {
 	text   string // without
 
 	pattern  *pattern // nil if none fits
-	captures map[string]string
+	captures captures
 }
 
 func (p *Parser) parseLog(chunk *model.Chunk, zone *time.Location) model.Batch {
-	c := logChunk{Parser: p, batch: model.Batch{Chunk: chunk}, text: string(chunk.Data), zone: zone}
+	c := logChunk{Parser: p, batch: model.Batch{Chunk: chunk}, clock: clock{zone: zone}}
+	c.text = unsafe.String(unsafe.SliceData(chunk.Data), len(chunk.Data)) // nothing writes to a chunk
+	c.batch.Events = make([]model.Event, 0, len(c.text)/bytesPerEvent)
+	lookout := scout{text: c.text}
+	defer func() { p.plain = false }()
 	c.application, c.attempt = ownerOf(chunk)
 	c.current.line = chunk.Line
 	at, number := 0, chunk.Line
 	for raw := range strings.Lines(c.text) {
-		c.readLine(raw, at, number)
+		c.readLine(raw, at, number, lookout.isPlain(at, at+len(raw)))
 		at, number = at+len(raw), number+1
 	}
 	c.finishRecord(at)
@@ -62,11 +71,16 @@ func (p *Parser) parseLog(chunk *model.Chunk, zone *time.Location) model.Batch {
 	return c.batch
 }
 
-func (c *logChunk) readLine(raw string, at int, number int64) {
+func (c *logChunk) readLine(raw string, at int, number int64, plain bool) {
+	c.plain = plain
 	h, starts := c.header(raw)
 	width := len(trimEOL(raw))
+	if plain && h.logger != "" && !hasLevel(h.message) {
+		c.add(h, starts, line{at: at, number: number, width: width, text: h.message}, plain)
+		return
+	}
 	first, more, several := strings.Cut(restore(h.message, h.logger != ""), "\n")
-	c.add(h, starts, line{at: at, number: number, width: width, text: first})
+	c.add(h, starts, line{at: at, number: number, width: width, text: first}, plain)
 	if !several {
 		return
 	}
@@ -74,24 +88,25 @@ func (c *logChunk) readLine(raw string, at int, number int64) {
 	c.current.lines[len(c.current.lines)-1].width = 0
 	within := len(first) + 1
 	for text := range strings.SplitSeq(more, "\n") {
+		c.plain = false
 		h, starts := c.header(text)
-		c.add(h, starts, line{at: at + min(within, width-1), number: number, text: h.message})
+		c.add(h, starts, line{at: at + min(within, width-1), number: number, text: h.message}, plain)
 		within += len(text) + 1
 	}
 }
 
-func (c *logChunk) add(h header, starts bool, l line) {
+func (c *logChunk) add(h header, starts bool, l line, plain bool) {
 	if starts || h.collected != "" && !c.current.prefixed {
 		c.finishRecord(l.at)
-		c.current = record{logger: h.logger, prefixed: starts, start: l.at, line: l.number, lines: c.current.lines[:0]}
+		c.current = record{logger: h.logger, plain: true, prefixed: starts, start: l.at, line: l.number, lines: c.current.lines[:0]}
 		if stamp := cmp.Or(h.timestamp, h.collected); stamp != "" {
 			var err error
-			if c.current.time, err = parseTime(stamp, c.zone); err != nil {
+			if c.current.time, err = c.clock.read(stamp); err != nil {
 				c.problem(l.number, err)
 			}
 		}
 	}
-	c.current.lines = append(c.current.lines, l)
+	c.current.lines, c.current.plain = append(c.current.lines, l), c.current.plain && plain
 }
 
 func (c *logChunk) finishRecord(end int) {
@@ -100,6 +115,7 @@ func (c *logChunk) finishRecord(end int) {
 		return
 	}
 	c.batch.Records++
+	c.plain = r.plain
 	before := len(c.batch.Events)
 	c.parseRecord(r)
 	found := c.batch.Events[before:]
@@ -132,13 +148,14 @@ func (c *logChunk) parseRecord(r *record) {
 		if l.pattern == nil {
 			continue
 		}
-		event := c.locate(r, l.at, l.number)
-		if err := fill(&event, l.pattern, l.captures, l.text); err != nil {
+		last := len(c.batch.Events)
+		c.batch.Events = append(c.batch.Events, c.locate(r, l.at, l.number))
+		if err := fill(&c.batch.Events[last], l.pattern, l.captures, l.text); err != nil {
 			c.problem(l.number, err)
+			c.batch.Events = c.batch.Events[:last]
 			continue
 		}
-		c.attribute(&event, r.logger, c.batch.Events[first:])
-		c.batch.Events = append(c.batch.Events, event)
+		c.attribute(&c.batch.Events[last], r.logger, c.batch.Events[first:last])
 	}
 }
 
@@ -154,12 +171,12 @@ func (c *logChunk) matchLines(r *record) (dump bool) {
 	}
 	for i := range r.lines {
 		l := &r.lines[i]
-		l.pattern, l.captures = c.match(r.logger, l.text, rest)
+		l.pattern, l.captures = c.matchLine(r.logger, l.text, rest, i == 0 && r.logger != "")
 		rest = rest[min(len(l.text)+1, len(rest)):]
 		// Text that was wrapped, indented and flattened again has runs of spaces.
 		if (i > 0 || r.logger == "") && strings.Contains(strings.TrimSpace(l.text), "  ") {
-			if p, captures := c.match(r.logger, singleSpaced(l.text), ""); len(captures) > len(l.captures) {
-				l.pattern, l.captures = p, captures
+			if p, found := c.match(r.logger, singleSpaced(l.text), ""); len(found) > len(l.captures) {
+				l.pattern, l.captures = p, found
 			}
 		}
 		dump = dump || l.pattern != nil && l.pattern.Multiline && l.pattern.origin == model.OriginRM

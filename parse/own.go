@@ -176,7 +176,7 @@ func (r *review) define(definitions map[string]string) {
 }
 
 // tryExample returns what an expression captures from its example, or the key at fault and why.
-func tryExample(parser *Parser, match, expression, example string) (captures map[string]string, key string, err error) {
+func tryExample(parser *Parser, match, text, example string) (found captures, key string, err error) {
 	if match == "" {
 		return nil, "match", errors.New("match is missing")
 	}
@@ -186,11 +186,10 @@ func tryExample(parser *Parser, match, expression, example string) (captures map
 	if example == "" {
 		return nil, "example", errors.New("example is missing: give a line that it must match")
 	}
-	captures, matched := parser.capture(expression, example)
-	if !matched {
+	if found = parser.capture(nil, &expression{grok: text}, example); len(found) == 0 {
 		return nil, "example", errors.New("the example does not match")
 	}
-	return captures, "", nil
+	return found, "", nil
 }
 
 // brief cuts an error short that quotes an expression with all its definitions filled in.
@@ -207,14 +206,14 @@ func checkLayout(parser *Parser, l *layout) (key string, err error) {
 		return "", errors.New("the layout is empty")
 	}
 	l.prepare()
-	captures, key, err := tryExample(parser, l.Match, l.expression, l.Example)
+	found, key, err := tryExample(parser, l.Match, l.grok, l.Example)
 	if err != nil {
 		return key, err
 	}
-	if len(captures["matched"]) == len(l.Example) {
+	if len(found.get("matched")) == len(l.Example) {
 		return "match", errors.New("it takes all of the example; a layout must end where the message starts")
 	}
-	if stamp := captures["time"]; stamp != "" {
+	if stamp := found.get("time"); stamp != "" {
 		if _, err := parseTime(stamp, time.UTC); err != nil {
 			return "example", fmt.Errorf("%w; it must be in a form that %%{TIMESTAMP} matches, such as 2024-03-05 09:00:00,007", err)
 		}
@@ -244,17 +243,17 @@ func (r *review) addPattern(parser *Parser, file *ownFile, p *pattern) (key stri
 	if p.Multiline {
 		text = rest
 	}
-	captures, key, err := tryExample(parser, p.Match, p.expression, text)
+	found, key, err := tryExample(parser, p.Match, p.grok, text)
 	if err != nil {
 		return key, err
 	}
 	if unprepared != nil {
 		return "match", unprepared
 	}
-	if slices.Contains(counted, p.Type) && captures["count"]+p.Set["count"] == "" {
+	if slices.Contains(counted, p.Type) && found.get("count")+p.Set["count"] == "" {
 		return "match", fmt.Errorf("%s needs a count: capture %%{INT:count}, or add set: {count: 1}", p.Type)
 	}
-	if err := fill(new(model.Event), p, captures, message); err != nil {
+	if err := fill(new(model.Event), p, found, message); err != nil {
 		return "example", err
 	}
 	r.patterns = slices.Insert(r.patterns, len(r.patterns)-len(r.stock.patterns), p)
@@ -262,6 +261,7 @@ func (r *review) addPattern(parser *Parser, file *ownFile, p *pattern) (key stri
 	if len(p.Logger) > 0 {
 		logger = p.Logger[0]
 	}
+	parser.index = newIndex(r.patterns)
 	switch first, _ := parser.match(logger, message, rest); {
 	case first == p:
 		return "", nil

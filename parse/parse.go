@@ -5,12 +5,12 @@ package parse
 import (
 	"fmt"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/vjeantet/grok"
 
+	"yarnscope/internal/matcher"
 	"yarnscope/internal/model"
 )
 
@@ -20,7 +20,15 @@ var builtIn = sync.OnceValues(loadLibrary)
 type Parser struct {
 	*library
 	grok  *grok.Grok
+	index *index
 	zones map[string]*time.Location
+
+	plain bool // the text in hand is known to be ASCII, and to have no oddity
+	// These are kept from line to line, so that a line which gives no event allocates nothing.
+	found      matcher.Match
+	candidates []int
+	spare      captures
+	prefix     captures
 }
 
 // New returns a parser with the built-in patterns, or with a user's if they are given.
@@ -38,11 +46,11 @@ func New(own ...*Patterns) (*Parser, error) {
 }
 
 func newParserOf(lib *library) (*Parser, error) {
-	matcher, err := lib.newGrok()
+	grok, err := lib.newGrok()
 	if err != nil {
 		return nil, fmt.Errorf("load patterns: %w", err)
 	}
-	return &Parser{library: lib, grok: matcher, zones: map[string]*time.Location{}}, nil
+	return &Parser{library: lib, grok: grok, index: newIndex(lib.patterns), zones: map[string]*time.Location{}}, nil
 }
 
 // Parse returns a chunk's events. An error means that nothing in the chunk could be used, and names the cause.
@@ -74,27 +82,4 @@ func noteZones(events []model.Event) {
 			}
 		}
 	}
-}
-
-// match returns the first pattern that fits a message. rest is the record from that message on.
-func (p *Parser) match(logger, message, rest string) (*pattern, map[string]string) {
-	for _, candidate := range p.patterns {
-		if !strings.Contains(message, candidate.literal) || !candidate.accepts(logger) {
-			continue
-		}
-		text := message
-		if candidate.Multiline {
-			text = rest
-		}
-		if captures, ok := p.capture(candidate.expression, model.ToUTF8(text)); ok {
-			return candidate, captures
-		}
-	}
-	return nil, nil
-}
-
-// capture runs one grok expression. All are known to compile: their examples have been tried.
-func (p *Parser) capture(expression, text string) (map[string]string, bool) {
-	captures, _ := p.grok.Parse(expression, text)
-	return captures, len(captures) > 0
 }

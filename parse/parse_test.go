@@ -50,12 +50,12 @@ func TestEachExampleIsMatchedByItsOwnPattern(t *testing.T) {
 	p := newParser(t)
 	for _, want := range p.patterns {
 		message, _, _ := strings.Cut(want.Example, "\n")
-		got, captures := p.match("", message, want.Example)
+		got, found := p.match("", message, want.Example)
 		if got != want {
 			t.Errorf("%q is matched by %+v, not by %q", want.Example, got, want.Match)
 			continue
 		}
-		if err := fill(new(model.Event), got, captures, message); err != nil {
+		if err := fill(new(model.Event), got, found, message); err != nil {
 			t.Errorf("%q: %v", want.Example, err)
 		}
 		if len(want.literal) < 3 {

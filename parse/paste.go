@@ -39,10 +39,14 @@ func restore(message string, prefixed bool) string {
 	if !prefixed && (strings.Contains(message, `",`) || strings.Contains(message, "',")) || strings.Contains(message, " ; \t") {
 		message = flattenedBreak.ReplaceAllString(message, "\n$1")
 	}
-	if strings.Contains(message, "INFO") || strings.Contains(message, "WARN") || strings.Contains(message, "ERROR") {
+	if hasLevel(message) {
 		message = embeddedPrefix.ReplaceAllString(message, "\n$0")
 	}
 	return message
+}
+
+func hasLevel(message string) bool {
+	return strings.Contains(message, "WARN") || strings.Contains(message, "INFO") || strings.Contains(message, "ERROR")
 }
 
 func unescape(sequence string) string {

@@ -23,7 +23,7 @@ type layout struct {
 	Match   string `yaml:"match"`
 	Example string `yaml:"example"`
 
-	expression string
+	expression `yaml:"-"`
 }
 
 // A pattern turns one kind of message into an event. docs/events.md describes the fields.
@@ -34,9 +34,13 @@ type pattern struct {
 	Logger    []string          `yaml:"logger"`
 	Multiline bool              `yaml:"multiline"`
 	Example   string            `yaml:"example"`
+	// Unprefixed keeps a pattern off lines that begin with a time and a logger.
+	Unprefixed bool `yaml:"unprefixed"`
+	// Hot gives a built-in pattern the faster matcher.
+	Hot bool `yaml:"hot"`
 
 	origin, framework string
-	expression        string
+	expression        `yaml:"-"`
 	literal           string // every match contains it, so lines without it need no regular expression
 }
 
@@ -54,11 +58,11 @@ type library struct {
 	hasOwn      bool // it holds a user's too, which may use grok's stock definitions
 }
 
-func (l *layout) prepare() { l.expression = "^(?P<matched>" + l.Match + ")" }
+func (l *layout) prepare() { l.grok = "^(?P<matched>" + l.Match + ")" }
 
 func (p *pattern) prepare(origin, framework string) (err error) {
 	p.origin, p.framework = origin, framework
-	p.expression = "(?P<matched>" + p.Match + ")" // grok reports a match only through its captures
+	p.grok = "(?P<matched>" + p.Match + ")" // grok reports a match only through its captures
 	p.literal, err = requiredLiteral(p.Match)
 	return err
 }
@@ -73,6 +77,9 @@ func loadLibrary() (*library, error) {
 	}
 	for _, l := range lib.layouts {
 		l.prepare()
+		if err := l.speedUp(lib.definitions); err != nil {
+			return nil, fmt.Errorf("layout %s: %w", l.Name, err)
+		}
 	}
 	names, _ := fs.Glob(patternFiles, "patterns/messages/*.yaml") // the pattern is well formed
 	for _, name := range names {
@@ -81,7 +88,11 @@ func loadLibrary() (*library, error) {
 			return nil, err
 		}
 		for _, p := range file.Patterns {
-			if err := p.prepare(file.Origin, file.Framework); err != nil {
+			err := p.prepare(file.Origin, file.Framework)
+			if err == nil && p.Hot {
+				err = p.speedUp(lib.definitions)
+			}
+			if err != nil {
 				return nil, fmt.Errorf("%s: pattern %q: %w", name, p.Match, err)
 			}
 			lib.patterns = append(lib.patterns, p)

@@ -73,19 +73,19 @@ func (c *logChunk) longestRun(logger string, lines []line, cutAt int) run {
 	for spans := [][2]int{{0, text.Len()}}; len(spans) > 0; spans = spans[1:] {
 		from, to := spans[0][0], spans[0][1]
 		part := text.String()[from:to]
-		p, captures := c.match(logger, part, part)
-		if p == nil || strings.TrimSpace(captures["matched"]) == "" {
+		p, found := c.match(logger, part, part)
+		if p == nil || strings.TrimSpace(found.get("matched")) == "" {
 			continue
 		}
-		matched := strings.TrimSpace(captures["matched"])
+		matched := strings.TrimSpace(found.get("matched"))
 		start := from + strings.Index(part, matched)
 		first, _ := slices.BinarySearch(ends, start+1)
 		last, _ := slices.BinarySearch(ends, start+len(matched))
 		swallows := slices.ContainsFunc(lines[first+1:last+1], func(l line) bool { return l.pattern != nil && l.pattern != p })
 		if first < last && !swallows {
 			whole := lines[first]
-			whole.text, whole.pattern, whole.captures = matched, p, captures
-			return run{whole, first, last, len(captures)}
+			whole.text, whole.pattern, whole.captures = matched, p, found
+			return run{whole, first, last, len(found)}
 		}
 		spans = append(spans, [2]int{from, start}, [2]int{start + len(matched), to})
 	}

@@ -18,4 +18,5 @@ patterns:
   # Not the library's: the RM's attempt page lists the same table of asks, from 2.7.
   - type: ask_pending
     match: '^\s*(?P<priority>[1-9]\d*)\s+\*\s+<memory:%{N:memory_mb}, vCores:%{N:vcores}>\s+%{N:count}\s+(?:true|false)'
+    unprefixed: true
     example: "1\t*\t<memory:4096, vCores:1>\t5\ttrue"

@@ -26,24 +26,29 @@ patterns:
   # RMContainerAllocator, INFO, all. Scheduled tasks are those waiting for a container.
   - type: task_counts
     match: 'Scheduling: PendingReds:\d+ ScheduledMaps:%{N:maps} ScheduledReds:%{N:reduces} AssignedMaps:%{N:running_maps} AssignedReds:%{N:running_reduces}'
+    hot: true
     example: 'Before Scheduling: PendingReds:1 ScheduledMaps:5 ScheduledReds:0 AssignedMaps:2 AssignedReds:0 CompletedMaps:0'
   # RMContainerAllocator, INFO, all.
   - type: grant
     match: 'Assigned container %{CONTAINER:container} to attempt_\d+_\d+_m_'
+    hot: true
     set: {name: map, count: 1}
     example: 'Assigned container container_1700000000000_0007_01_000002 to attempt_1700000000000_0007_m_000000_0'
   # RMContainerAllocator, INFO, all.
   - type: grant
     match: 'Assigned container %{CONTAINER:container} to attempt_\d+_\d+_r_'
+    hot: true
     set: {name: reduce, count: 1}
     example: 'Assigned container container_1700000000000_0007_01_000002 to attempt_1700000000000_0007_r_000000_0'
   # RMContainerRequestor, INFO, all. Its ask= counts changed rows, not containers.
   - type: headroom
     match: '%{APP:application}: ask=.*? resource[lL]imit=%{RESOURCE:free} knownNMs=%{N:count}'
+    hot: true
     example: 'getResources() for application_1700000000000_0007: ask=3 release= 0 newContainers=0 finishedContainers=0 resourcelimit=<memory:2048, vCores:1> knownNMs=2'
   # RMContainerAllocator, INFO, all.
   - type: headroom
     match: 'Recalculating schedule, headroom=%{AMOUNT:free}'
+    hot: true
     example: 'Recalculating schedule, headroom=<memory:2048, vCores:1>'
   # RMContainerRequestor, INFO, all.
   - type: blacklist

@@ -4,14 +4,17 @@ patterns:
   # RMAppImpl, INFO, all.
   - type: app_state
     match: '%{APP:application} State change from %{STATE:name} to (?P<state>SUBMITTED|ACCEPTED|RUNNING|KILLING|FINAL_SAVING|FINISHING|FINISHED|FAILED|KILLED)'
+    hot: true
     example: 'application_1700000000000_0007 State change from SUBMITTED to ACCEPTED on event = APP_ACCEPTED'
   # RMAppAttemptImpl, INFO, all.
   - type: attempt_state
     match: '%{ATTEMPT:application} State change from %{STATE:name} to (?P<state>SCHEDULED|ALLOCATED|LAUNCHED|RUNNING|FINAL_SAVING|FINISHING|FINISHED|FAILED|KILLED)\b'
+    hot: true
     example: 'appattempt_1700000000000_0007_000001 State change from SUBMITTED to SCHEDULED'
   # Every scheduler, INFO, from 2.4. FifoScheduler names no queue.
   - type: app_accepted
     match: 'Accepted application %{APP:application} from user: %{TOKEN:user}(?:, in queue: %{TOKEN:queue})?'
+    hot: true
     example: 'Accepted application application_1700000000000_0007 from user: ana, in queue: etl'
   # Every scheduler, INFO, 2.2.
   - type: app_accepted
@@ -24,22 +27,27 @@ patterns:
   # Every scheduler, INFO, from 2.4. Only CapacityScheduler names the queue.
   - type: attempt_added
     match: 'Added Application Attempt %{ATTEMPT:application} to scheduler from user:? %{TOKEN:user}(?: in queue %{TOKEN:queue})?'
+    hot: true
     example: 'Added Application Attempt appattempt_1700000000000_0007_000001 to scheduler from user ana in queue etl'
   # LeafQueue, INFO, all. Up to 2.7 its user is an object dump.
   - type: app_queued
     match: 'Application added - appId: %{APP:application} user: \S+, leaf-queue: %{TOKEN:queue} #user-pending-applications: \d+ #user-active-applications: %{N:user_active} #queue-pending-applications: %{N:pending} #queue-active-applications: %{N:active}'
+    hot: true
     example: 'Application added - appId: application_1700000000000_0007 user: ana, leaf-queue: etl #user-pending-applications: 1 #user-active-applications: 1 #queue-pending-applications: 1 #queue-active-applications: 1'
   # LeafQueue, INFO, all. It proves that the AM limits were passed.
   - type: app_activated
     match: 'Application %{APP:application} from user: %{TOKEN:user} activated in queue: %{TOKEN:queue}'
+    hot: true
     example: 'Application application_1700000000000_0007 from user: ana activated in queue: etl'
   # ApplicationMasterService, then DefaultAMSProcessor. INFO, all.
   - type: am_registered
     match: 'AM registration %{ATTEMPT:application}'
+    hot: true
     example: 'AM registration appattempt_1700000000000_0007_000001'
   # ApplicationSummary, INFO, all.
   - type: app_summary
     match: 'appId=%{APP:application},name=%{ESCAPED:title},user=%{ESCAPED:user},queue=%{ESCAPED:queue},state=%{STATE:state}'
+    hot: true
     example: 'appId=application_1700000000000_0007,name=daily\, full,user=ana,queue=etl,state=FINISHED,trackingUrl=N/A'
   # RMServerUtils, WARN, all. The reason follows on the next line.
   - type: ask_refused

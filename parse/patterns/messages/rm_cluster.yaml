@@ -65,6 +65,7 @@ patterns:
   # CapacitySchedulerConfiguration, INFO, 2.7 to 3.2. Other lines of those releases give only the last name.
   - type: queue_path
     match: 'max alloc mb per queue for %{TOKEN:queue} is'
+    hot: true
     example: 'max alloc mb per queue for root.batch.etl is undefined'
   # ParentQueue, INFO, all.
   - type: queue_path
@@ -88,6 +89,7 @@ patterns:
   # ResourceTrackerService, INFO, all.
   - type: node_registered
     match: 'registered with capability: %{RESOURCE:size}, assigned nodeId %{TOKEN:node}'
+    hot: true
     example: 'NodeManager from node n1.example.org(cmPort: 8041 httpPort: 8042) registered with capability: <memory:8192, vCores:4>, assigned nodeId n1.example.org:8041'
   # ResourceTrackerService, INFO, all.
   - type: node_refused
@@ -102,6 +104,7 @@ patterns:
   # RMNodeImpl, INFO, all.
   - type: node_state
     match: '%{TOKEN:node} Node Transitioned from %{STATE:name} to %{STATE:state}'
+    hot: true
     example: 'n1.example.org:8041 Node Transitioned from RUNNING to UNHEALTHY'
   # RMNodeImpl, INFO, all.
   - type: node_unhealthy
@@ -110,11 +113,13 @@ patterns:
   # CapacityScheduler, INFO, all. The size is the new cluster total.
   - type: node_scheduled
     match: '(?P<state>Added|Removed) node %{TOKEN:node} clusterResource: %{RESOURCE:size}'
+    hot: true
     set: {name: CapacityScheduler}
     example: 'Added node n1.example.org:8041 clusterResource: <memory:8192, vCores:4>'
   # FairScheduler, INFO, all. The size is the new cluster total.
   - type: node_scheduled
     match: '(?P<state>Added|Removed) node %{TOKEN:node} cluster capacity: %{RESOURCE:size}'
+    hot: true
     set: {name: FairScheduler}
     example: 'Added node n1.example.org:8041 cluster capacity: <memory:8192, vCores:4>'
   # AbstractLivelinessMonitor, INFO, all. It names a node, an attempt or a container.

@@ -4,46 +4,62 @@ patterns:
   # yarn application -status.
   - type: app_named
     match: 'Application-Id\s*:\s*%{APP:application}'
+    unprefixed: true
     example: "\tApplication-Id : application_1700000000000_0007"
   # The title of the RM's application page.
   - type: app_named
     match: '^\s*Application %{APP:application}\s*$'
+    unprefixed: true
     example: 'Application application_1700000000000_0007'
   # spark-submit's report, and the application page.
   - type: app_named
     match: '[Tt]racking URL\s*:\s*\S*/(?:proxy|app)/%{APP:application}'
+    unprefixed: true
     example: "\t tracking URL: http://rm.example.org:8088/proxy/application_1700000000000_0007/"
   # yarn application -status, and the application page, whose cells may be copied one to a line.
   - type: app_report
     match: '^\s*(?:YarnApplication)?State\s*:\s*%{APP_STATE:state}\b'
+    unprefixed: true
     multiline: true
     example: "\tState : ACCEPTED"
   # The application page. It gives the length of a wait that has no log.
   - type: app_age
     match: '^\s*Started\s*:\s*(?P<started>\w{3} \w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4})(?:\s+(?:Launched|Finished)\s*:\s*.*)*\s+Elapsed\s*:\s*(?P<elapsed>(?:\d+hrs, )?(?:\d+mins, )?\d+sec)'
+    unprefixed: true
     multiline: true
     example: "Started:\tTue Mar 05 09:00:00 +0000 2024\nElapsed:\t1hrs, 3mins, 45sec"
   # The attempt page's table of outstanding requests, from 2.7. Priority 0 for one container is the AM's.
   - type: am_size
     match: '^\s*0\s+\*\s+<memory:%{N:memory_mb}, vCores:%{N:vcores}>\s+1\s+true'
+    unprefixed: true
     example: "0\t*\t<memory:2048, vCores:1>\t1\ttrue"
   # A row of yarn application -list.
   - type: app_report
     match: '^\s*(?P<application>application_\d+_\d+)\s.*\s(?P<user>\S+)\s+(?P<queue>\S+)\s+ACCEPTED\s+UNDEFINED\s+[\d.]+%'
+    unprefixed: true
     set: {state: ACCEPTED}
     example: "application_1700000000000_0007\t  daily\t  SPARK\t  ana\t  etl\t  ACCEPTED\t  UNDEFINED\t  0%\t  N/A"
   # The same.
   - type: app_report
     match: '^\s*(?P<application>application_\d+_\d+)\s.*\s(?P<user>\S+)\s+(?P<queue>\S+)\s+RUNNING\s+UNDEFINED\s+[\d.]+%'
+    unprefixed: true
     set: {state: RUNNING}
     example: "application_1700000000000_0007\t  daily\t  SPARK\t  ana\t  etl\t  RUNNING\t  UNDEFINED\t  10%\t  N/A"
-  # yarn application -status, spark-submit's report, the application page and MapReduce's AM.
+  # MapReduce's RMCommunicator, INFO, all.
+  - type: app_named
+    match: '^queue: %{TOKEN:queue}\s*$'
+    hot: true
+    logger: [RMCo]
+    example: 'queue: etl'
+  # yarn application -status, spark-submit's report and the application page.
   - type: app_named
     match: '^\s*"?[Qq]ueue ?:\s+(?P<queue>[^\s,"]+)[\s;",]*$'
+    unprefixed: true
     example: "\t queue: etl"
   # The same.
   - type: app_named
     match: '^\s*"?[Uu]ser ?:\s+(?P<user>[^\s,"]+)[\s;",]*$'
+    unprefixed: true
     example: "\t user: ana"
   # spark-submit's report.
   - type: app_report
@@ -53,9 +69,11 @@ patterns:
   # Livy. Its reply keeps spark-submit's old lines, which say ACCEPTED, long after that.
   - type: app_report
     match: '(?:^|[{,\s])["'']?state["''] ?: ?["''](?:running|idle|busy|success)\b'
+    unprefixed: true
     set: {state: RUNNING}
     example: '  "state": "success",'
   # Livy.
   - type: app_named
     match: 'appId["''] ?: ?["'']%{APP:application}'
+    unprefixed: true
     example: '  "appId": "application_1700000000000_0007",'

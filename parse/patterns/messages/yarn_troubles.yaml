@@ -142,11 +142,17 @@ patterns:
     example: 'Disk(s) turned good: 1/1 local-dirs are good: /data/yarn'
   # LocalDirsHandlerService; also a node's health report, in yarn node -status and on the RM's page.
   - type: diagnostic
-    match: '(?:(?P<most>Most) of the disks failed\. )?%{N:count}/%{N:dirs} (?:local|log)-dirs (?:are bad|turned bad|have errors|usable space is below)'
+    match: '(?:(?P<most>Most) of the disks failed\. )?%{N:count}/%{N:dirs} local-dirs (?:are bad|turned bad|have errors|usable space is below)'
     set: {state: disks_bad}
     example: 'Most of the disks failed. 1/1 local-dirs are bad: /data/yarn; 1/1 log-dirs are bad: /data/logs'
+  # The same, where only the folders for logs are bad.
+  - type: diagnostic
+    match: '(?:(?P<most>Most) of the disks failed\. )?%{N:count}/%{N:dirs} log-dirs (?:are bad|turned bad|have errors|usable space is below)'
+    set: {state: disks_bad}
+    example: 'Most of the disks failed. 1/1 log-dirs are bad: /data/logs'
   # A row of yarn node -list -all, or of the RM's page of unhealthy nodes.
   - type: diagnostic
     match: '^\s*(?:(?P<node>[\w.-]+:\d+)\s+|/\S+\s+)UNHEALTHY\s+[\w.-]+:\d+'
+    unprefixed: true
     set: {state: node_unhealthy}
     example: "n1.example.org:8041\t  UNHEALTHY\tn1.example.org:8042\t  0"

@@ -1,0 +1,117 @@
+package parse
+
+import (
+	"strings"
+
+	"yarnscope/internal/matcher"
+	"yarnscope/internal/model"
+)
+
+// An expression is grok text, ready to run.
+type expression struct {
+	grok string
+	// fast is set for the few that run on most lines of a busy log. A test holds it to grok's answers.
+	fast *matcher.Matcher
+}
+
+// captures are the named parts of a match that are not empty. The whole of it is named "matched".
+type captures []capture
+
+type capture struct{ name, value string }
+
+func (c captures) get(name string) string {
+	for i := len(c) - 1; i >= 0; i-- {
+		if c[i].name == name {
+			return c[i].value
+		}
+	}
+	return ""
+}
+
+// speedUp compiles the faster matcher from the same text.
+func (e *expression) speedUp(definitions map[string]string) (err error) {
+	e.fast, err = matcher.Compile(expand(e.grok, definitions))
+	return err
+}
+
+// expand writes out grok's references.
+func expand(text string, definitions map[string]string) string {
+	return grokReference.ReplaceAllStringFunc(text, func(reference string) string {
+		name, alias, named := strings.Cut(reference[2:len(reference)-1], ":")
+		if named {
+			return "(?P<" + alias + ">" + expand(definitions[name], definitions) + ")"
+		}
+		return "(?:" + expand(definitions[name], definitions) + ")"
+	})
+}
+
+// capture runs an expression, and adds what it finds to a list. All are known to compile: their examples have been tried.
+func (p *Parser) capture(into captures, e *expression, text string) captures {
+	if e.fast != nil && (p.plain || asciiPrefix(text) == len(text)) {
+		if found, sure := e.fast.Find(text, &p.found); sure && !found {
+			return into
+		} else if sure {
+			for group, name := range e.fast.Names {
+				if value := p.found.Group(group); name != "" && value != "" {
+					into = append(into, capture{name, value})
+				}
+			}
+			return into
+		}
+	}
+	named, _ := p.grok.Parse(e.grok, text)
+	for name, value := range named {
+		into = append(into, capture{name, value})
+	}
+	return into
+}
+
+// match returns the first pattern that fits a message. rest is the record from that message on.
+func (p *Parser) match(logger, message, rest string) (*pattern, captures) {
+	return p.matchLine(logger, message, rest, false)
+}
+
+// matchLine is match for a line that may have a prefix of its own.
+func (p *Parser) matchLine(logger, message, rest string, prefixed bool) (*pattern, captures) {
+	const block, most = 1024, 32 // captures are cut from blocks, which spares an allocation for each match
+	p.candidates = p.index.lookUp(p.candidates[:0], message, prefixed)
+	for _, number := range p.candidates {
+		candidate, text := p.index.patterns[number], message
+		if !candidate.accepts(logger) {
+			continue
+		}
+		if candidate.Multiline {
+			text = rest
+		}
+		if !p.plain {
+			text = model.ToUTF8(text)
+		}
+		if cap(p.spare) < most {
+			p.spare = make(captures, 0, block)
+		}
+		if found := p.capture(p.spare, &candidate.expression, text); len(found) > 0 {
+			p.spare = found[len(found):]
+			return candidate, found[:len(found):len(found)]
+		}
+	}
+	return nil, nil
+}
+
+// asciiPrefix returns how many of a text's first bytes are ASCII.
+func asciiPrefix(text string) int {
+	const highBits = 0x8080808080808080
+	rest := text
+	for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits == 0 {
+		rest = rest[32:]
+	}
+	for rest != "" && rest[0] < 0x80 {
+		rest = rest[1:]
+	}
+	return len(text) - len(rest)
+}
+
+// word reads eight bytes, which the compiler does in one load.
+func word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
