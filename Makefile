@@ -6,7 +6,7 @@ CACHE   := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/yarnscope
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI         := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-.PHONY: help build run test lint kafka soak lab clean
+.PHONY: help build run test lint kafka soak lab bench clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
@@ -38,6 +38,9 @@ soak: build ## Run the long fault and outage tests of the live pipeline (about 1
 
 lab: build ## Run every scenario, its fixes and the random comparison on real ResourceManagers (about 20 minutes)
 	go test -count 1 -timeout 60m -parallel 6 -v -run 'Live|Random|Spark' ./lab -live $(LAB)
+
+bench: build ## Measure beside grok, lnav and rsyslog (about 30 minutes and 25 GB of disk; BENCH='-only diagnose' for one)
+	CGO_ENABLED=0 go run ./bench $(BENCH)
 
 clean: ## Remove what was built
 	rm -rf bin

@@ -81,7 +81,7 @@ func (f *diagnoseFlags) resolveOptions() (*time.Location, error) {
 	if f.options.MinWait < 0 {
 		return nil, fmt.Errorf("--min-wait %s is negative", f.options.MinWait)
 	}
-	f.options.Cluster, f.options.SkipNames = f.cluster, !f.output.redaction.on
+	f.options.Cluster, f.options.SkipNames = f.cluster, !f.output.on
 	if f.options.Since, err = parseMoment("since", f.since, zone, time.Now()); err != nil {
 		return nil, err
 	}
