@@ -22,6 +22,7 @@ type scene struct {
 	nodes  []*node // by id, usable or not
 	apps   []*application
 	byID   map[string]*application
+	paths  map[string]string // of the queues that have been looked up by name
 
 	hosts       map[*container]*node
 	unplaced    []*container // their nodes were not logged, so nodes hold them as the scheduler would spread them
@@ -208,6 +209,16 @@ func (s *scene) queuePath(name string) string {
 	if name == "" || name == "root" || strings.HasPrefix(name, "root.") || !s.is(capacityScheduler) {
 		return fullPath(name)
 	}
+	if s.paths[name] == "" {
+		if s.paths == nil {
+			s.paths = map[string]string{}
+		}
+		s.paths[name] = s.findQueue(name)
+	}
+	return s.paths[name]
+}
+
+func (s *scene) findQueue(name string) string {
 	for _, f := range s.logged {
 		if f.Type == "queue_path" && strings.HasSuffix(f.Queue, "."+name) {
 			return f.Queue

@@ -34,9 +34,11 @@ type survey struct {
 		Last         *time.Time `ch:"last_at"`
 	}
 	totals []struct {
-		Waits      uint64 `ch:"waits"`
-		Longest    int64  `ch:"longest_seconds"`
-		WithDemand uint64 `ch:"with_demand"`
+		Waits   uint64 `ch:"waits"`
+		Longest int64  `ch:"longest_seconds"`
+	}
+	withDemand []struct {
+		Count uint64 `ch:"count"`
 	}
 }
 
@@ -51,11 +53,14 @@ func (d database) survey(parent context.Context, minWait time.Duration) (*survey
 	}
 	ask(&s.waits, waitColumns, "long_waits", parameters{"min_wait_ms": minWait.Milliseconds()})
 	ask(&s.signs, waitColumns, "signs", parameters{"min_wait_ms": minWait.Milliseconds(), "least_preempted": leastChurn}, "container_preempted", "ask", "ask_size")
-	ask(&s.notices, factColumns, "notices", parameters{"refusals": refusalReasons()}, "diagnostic", "register_response")
+	if reasons := refusalReasons(); slices.ContainsFunc(s.Kinds, func(k model.Kind) bool { return slices.Contains(reasons, k.Reason) }) || s.Has("register_response") {
+		ask(&s.notices, factColumns, "notices", parameters{"refusals": reasons})
+	}
 	ask(&s.clashes, factColumns, "clashing_asks", nil, "ask", "ask_pending")
 	ask(&s.files, settingColumns, "settings", nil, model.TypeSetting)
 	ask(&s.counts, "*", "examined", nil)
 	ask(&s.totals, "*", "wait_totals", nil)
+	ask(&s.withDemand, "*", "with_demand", nil, "ask", "ask_pending", "task_counts", model.TypeAppSnapshot)
 	ask(&s.replies, factColumns+", loaded", "snapshots", nil, model.TypeSnapshot)
 	ask(&s.sightings, sightingColumns, "snapshot_waits", parameters{"min_wait_ms": minWait.Milliseconds()}, model.TypeAppSnapshot)
 	if err := group.Wait(); err != nil {
@@ -123,12 +128,15 @@ func (s *survey) runAt(moment int64) *run {
 }
 
 func (s *survey) report(minWait time.Duration) model.Report {
-	counts, totals := s.counts[0], s.totals[0]
+	counts, totals, withDemand := s.counts[0], s.totals[0], 0
+	if len(s.withDemand) > 0 {
+		withDemand = int(s.withDemand[0].Count)
+	}
 	return model.Report{
 		Findings: []model.Finding{},
 		Input:    model.Input{Files: int(counts.Files), Records: int(counts.Events), Events: int(counts.Events), Warnings: s.files.conflicts()},
 		Examined: model.Examined{
-			Applications: int(counts.Applications), WithDemand: int(totals.WithDemand), Containers: int(counts.Containers),
+			Applications: int(counts.Applications), WithDemand: withDemand, Containers: int(counts.Containers),
 			Nodes: int(counts.Nodes), RMRuns: len(s.Runs), Settings: int(counts.Settings), Waits: int(totals.Waits),
 			LongestWaitSeconds: totals.Longest, MinWaitSeconds: int64(minWait.Seconds()),
 			From: wholeSeconds(counts.First), To: wholeSeconds(counts.Last),

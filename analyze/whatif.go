@@ -66,6 +66,7 @@ func setUp(ctx context.Context, store Querier, cluster string) (database, *surve
 // Hadoop. In a diagnosis the log outranks the files; here it only fills in what they do not set.
 func (s *scene) under(f files, hadoop string) *scene {
 	next := *s
+	next.paths = nil
 	next.logged = slices.DeleteFunc(slices.Clone(s.logged), func(line *fact) bool {
 		return line.Type == "allocation_file" || line.Type == "element_ignored" && hadoop != "" ||
 			(line.Type == "queue_config" || line.Type == "queue_path") && f.given[capacityXML]

@@ -9,12 +9,15 @@ type Overview struct {
 	Runs  []Run // oldest first
 	// Pass numbers the last finding of waits. Older rows are not to be read.
 	Pass uint64
+	// Aside means that those waits are kept apart from the cluster's, as only part of their story was read.
+	Aside bool
 }
 
 // A Kind is a type of event that a cluster has, with who wrote it.
 type Kind struct {
 	Type   string `ch:"type"`
 	Origin string `ch:"origin"`
+	Reason string `ch:"reason"` // of a diagnostic
 }
 
 // A Run is the time for which one RM process was in charge, in Unix milliseconds. Started is zero if its start is not in the log.
@@ -38,5 +41,9 @@ func (o *Overview) Parameters(cluster string) map[string]any {
 	for _, r := range o.Runs {
 		starts, lasts, ended, followed = append(starts, r.Started), append(lasts, r.Last), append(ended, r.Ended), append(followed, r.Followed)
 	}
-	return map[string]any{"cluster": cluster, "pass": o.Pass, "starts": starts, "lasts": lasts, "ended": ended, "followed": followed}
+	waits := cluster
+	if o.Aside {
+		waits = "\x01" + cluster
+	}
+	return map[string]any{"cluster": cluster, "waits": waits, "pass": o.Pass, "starts": starts, "lasts": lasts, "ended": ended, "followed": followed}
 }

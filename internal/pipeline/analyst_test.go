@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"yarnscope/analyze"
 	"yarnscope/internal/model"
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/store"
@@ -83,6 +84,16 @@ func followAnIncident(t *testing.T, s *store.Store) {
 	// Applications that were done with were not read again, and their waits are still on view.
 	storetest.Want(t, c.store, "SELECT uniqExact(pass) FROM wait_log FINAL WHERE in_rm_log", "2")
 	storetest.Want(t, c.store, "SELECT user, intDiv(waited_seconds, 3600), outcome FROM waits WHERE user != '' ORDER BY since", "old,0,ended\nbo,0,granted\nana,2,ended\ncy,4,granted")
+
+	// A look at one application reads only the time around it, and changes no view.
+	const waits = "SELECT * FROM waits ORDER BY since"
+	before := storetest.Ask(t, s, waits)
+	report, err := pipeline.Diagnose(t.Context(), s, analyze.Options{Cluster: "live", MinWait: time.Minute, Application: "0003"})
+	must(t, err)
+	if wantFull(t, report, 7520); report.Examined.Applications != 4 {
+		t.Errorf("%d applications were read, of 5", report.Examined.Applications)
+	}
+	storetest.Want(t, s, waits, before)
 
 	// An AM's log that comes hours late moves the window back.
 	now := c.Now

@@ -12,8 +12,16 @@ import (
 )
 
 // Diagnose finds a cluster's waits anew and explains those that the options select.
+// For one application of a lasting store it reads only the time around its life.
 func Diagnose(ctx context.Context, s *store.Store, options analyze.Options) (model.Report, error) {
-	pass, err := s.FindWaits(ctx, options.Cluster, nil)
+	var scope *store.Scope
+	if options.Application != "" && !s.IsScratch() {
+		var err error
+		if scope, err = s.ScopeOf(ctx, options.Cluster, options.Application, leastWindow, overtaking); err != nil {
+			return model.Report{}, err
+		}
+	}
+	pass, err := s.FindWaits(ctx, options.Cluster, scope)
 	if err != nil {
 		return model.Report{}, err
 	}

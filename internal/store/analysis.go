@@ -31,7 +31,7 @@ var waitFinders = map[string][]string{
 func (s *Store) FindWaits(ctx context.Context, cluster string, scope *Scope) (*Pass, error) {
 	p, output := &Pass{store: s, overview: model.Overview{Pass: uint64(s.clock.take(1))}}, "waits"
 	if scope != nil {
-		p.settings, output = scope.settings(), "some waits"
+		p.settings, p.overview.Aside, output = scope.settings(), scope.To > 0, "some waits"
 	}
 	if err := p.run(ctx, &p.overview.Kinds, "types", cluster); err != nil {
 		return nil, err
@@ -49,6 +49,9 @@ func (s *Store) FindWaits(ctx context.Context, cluster string, scope *Scope) (*P
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
+	}
+	if p.overview.Aside {
+		return p, nil
 	}
 	return p, s.insertRows(ctx, "pass_log (cluster, output, pass)", []any{cluster, output, p.overview.Pass})
 }

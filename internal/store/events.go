@@ -3,7 +3,10 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"yarnscope/internal/model"
 )
@@ -15,6 +18,9 @@ const (
 	maxStamp  = 1<<stampBits - 1
 	maxLength = 1<<(63-stampBits) - 1
 )
+
+// rowsInCache are turned into columns at a time, so that each is fetched from memory once and not for every column.
+const rowsInCache = 512
 
 // A row is an event ready to be written.
 type row struct {
@@ -74,6 +80,8 @@ func (s *Store) write(ctx context.Context, rows []row, stamp int64) error {
 	if len(rows) == 0 {
 		return nil
 	}
+	// The server makes dictionaries several times as fast as the client does.
+	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"low_cardinality_allow_in_native_format": 0}))
 	batch, err := s.conn.PrepareBatch(ctx, `INSERT INTO event_log (cluster, source_id, offset, hash, version, dropped,
 		ingested_at, path, line, time, type, origin, framework, application_id, attempt, container_id, node_id, queue, user,
 		unfinished, state, name, count, priority, memory_mb, vcores, used_mb, used_vcores, free_mb, free_vcores, fields, text)`)
@@ -81,9 +89,11 @@ func (s *Store) write(ctx context.Context, rows []row, stamp int64) error {
 		return fmt.Errorf("insert events: %w", err)
 	}
 	defer batch.Close()
-	for i, values := range columns(rows, time.UnixMilli(stamp)) {
-		if err := batch.Column(i).Append(values); err != nil {
-			return fmt.Errorf("insert events: %w", err)
+	for some := range slices.Chunk(rows, rowsInCache) {
+		for i, values := range columns(some, time.UnixMilli(stamp)) {
+			if err := batch.Column(i).Append(values); err != nil {
+				return fmt.Errorf("insert events: %w", err)
+			}
 		}
 	}
 	if err := batch.Send(); err != nil {

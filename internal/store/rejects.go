@@ -24,6 +24,9 @@ func (s *Store) SaveRejects(ctx context.Context, rejects []Reject) error {
 
 // Losses counts the dead letters, and the messages in gaps, that may have been a cluster's.
 func (s *Store) Losses(ctx context.Context, cluster string) (deadLetters uint64, missing int64, err error) {
+	if s.scratch {
+		return 0, 0, nil
+	}
 	err = s.conn.QueryRow(ctx, "SELECT countIf(missing = 0 AND cluster = ?), sum(missing) FROM reject_log FINAL", cluster).Scan(&deadLetters, &missing)
 	return deadLetters, missing, err
 }

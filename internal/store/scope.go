@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
@@ -17,6 +18,8 @@ import (
 // Every application that has a record in it has all of its records in it.
 type Scope struct {
 	From int64 // in Unix milliseconds
+	// To, unless it is zero, ends the scope, and may cut an application short. The waits view is then left as it is.
+	To int64
 	Whole
 }
 
@@ -48,6 +51,9 @@ func tuple[T any](items []T, write func(T) string) string {
 // settings make ClickHouse filter every reading of the events, in views too. Each term has an index.
 func (s *Scope) settings() clickhouse.Settings {
 	terms := []string{fmt.Sprintf("time >= fromUnixTimestamp64Milli(%d, 'UTC')", s.From), lasting, "(time IS NULL AND origin = 'rest')"}
+	if s.To > 0 {
+		terms[0] = fmt.Sprintf("(%s AND time <= fromUnixTimestamp64Milli(%d, 'UTC'))", terms[0], s.To)
+	}
 	if len(s.Applications) > 0 {
 		terms = append(terms, "application_id IN "+tuple(s.Applications, literal))
 	}
@@ -93,6 +99,31 @@ func (s *Store) OpenWaits(ctx context.Context, cluster string, pass uint64) (Who
 func (s *Store) ScopeFrom(ctx context.Context, cluster string, from int64, with Whole) (*Scope, error) {
 	whole, err := s.whole(ctx, "scope", map[string]any{"cluster": cluster, "from": from, "applications": with.Applications, "sources": with.Logs})
 	return &Scope{From: from, Whole: whole}, err
+}
+
+// ScopeOf returns the scope around the life of an application, given by its id or the end of it, or nil if that is not known.
+// overtaking is how long an insert may take to show.
+func (s *Store) ScopeOf(ctx context.Context, cluster, application string, margin, overtaking time.Duration) (*Scope, error) {
+	var extended int64
+	err := s.conn.QueryRow(ctx, "SELECT toInt64(max(pass)) FROM span_log WHERE cluster = ?", cluster).Scan(&extended)
+	if err == nil {
+		err = s.ExtendSpans(ctx, cluster, max(extended-overtaking.Milliseconds(), 0))
+	}
+	var spans []struct {
+		First int64 `ch:"first"`
+		Last  int64 `ch:"last"`
+	}
+	if err == nil {
+		err = s.Select(ctx, &spans, sql.Query("span"), map[string]any{"cluster": cluster, "application": application})
+	}
+	if err != nil || spans[0].First == 0 {
+		return nil, err
+	}
+	scope, err := s.ScopeFrom(ctx, cluster, spans[0].First-margin.Milliseconds(), Whole{})
+	if spans[0].Last > 0 {
+		scope.To = spans[0].Last + time.Minute.Milliseconds() // a notice is looked at a moment after it
+	}
+	return scope, err
 }
 
 func (s *Store) whole(ctx context.Context, query string, parameters map[string]any) (Whole, error) {

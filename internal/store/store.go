@@ -26,7 +26,7 @@ type Store struct {
 	conn     driver.Conn
 	options  *clickhouse.Options
 	lease    *engine.Lease // nil on a server
-	dropping bool          // the database is a scratch one on a server
+	scratch  bool
 	sharding sharding
 	clock    clock
 }
@@ -69,15 +69,20 @@ func OpenScratch(ctx context.Context, location string) (*Store, error) {
 			return nil, err
 		}
 		s.options.Auth.Database += "_scratch_" + strings.ToLower(rand.Text()[:10])
-		s.dropping, s.sharding = true, sharding{}
+		s.scratch, s.sharding = true, sharding{}
 		return open(ctx, s)
 	}
 	lease, err := engine.Scratch(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, embedded(lease))
+	s := embedded(lease)
+	s.scratch = true
+	return open(ctx, s)
 }
+
+// IsScratch reports whether the store lasts for this command only.
+func (s *Store) IsScratch() bool { return s.scratch }
 
 func embedded(lease *engine.Lease) *Store {
 	return &Store{lease: lease, options: &clickhouse.Options{
@@ -106,7 +111,9 @@ func open(ctx context.Context, s *Store) (*Store, error) {
 	}
 	var err error
 	s.conn, err = openDatabase(ctx, *s.options)
-	if err == nil {
+	if err == nil && s.scratch {
+		s.conn = newScratchConn(s.conn)
+	} else if err == nil {
 		err = s.migrate(ctx)
 	}
 	if err != nil {
@@ -147,7 +154,7 @@ func quote(identifier string) string {
 func (s *Store) Close() error {
 	var errs []error
 	if s.conn != nil {
-		if s.dropping {
+		if s.scratch && s.lease == nil {
 			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 			defer cancel()
 			errs = append(errs, s.conn.Exec(ctx, "DROP DATABASE IF EXISTS "+quote(s.options.Auth.Database)+" SYNC"))

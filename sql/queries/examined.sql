@@ -1,7 +1,7 @@
 -- How much there was to look at.
 SELECT
     uniqExactIf(application_id, application_id != '') AS applications,
-    uniqExactIf(sipHash64(container_id), container_id != '' AND (state = 'ALLOCATED' OR type IN ('grant', 'container_assigned'))) AS containers,
+    uniqExactIf(cityHash64(container_id), container_id != '' AND (state = 'ALLOCATED' OR type IN ('grant', 'container_assigned'))) AS containers,
     uniqExactIf(node_id, type IN ('node_registered', 'node_snapshot')) AS nodes,
     countIf(type = 'setting') AS settings,
     countIf(origin != 'marker') AS events,

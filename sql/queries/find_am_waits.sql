@@ -3,7 +3,7 @@
 -- AM never registers. Either ends when the attempt, the application or the run does.
 INSERT INTO wait_log (cluster, subject, attempt, kind, ask, pass, application_id, pending, since, until, outcome, in_rm_log, ref)
 SELECT
-    cluster, application_id, number, wait.1, 'AM', {pass:UInt64}, application_id, 1, wait.2,
+    {waits:String}, application_id, number, wait.1, 'AM', {pass:UInt64}, application_id, 1, wait.2,
     greatest(wait.2, coalesce(least(wait.3, gone_at), horizon)),
     multiIf(wait.3 <= coalesce(gone_at, wait.3), 'granted', gone_at IS NOT NULL OR run_over, 'ended', 'open'),
     true, scheduled_ref

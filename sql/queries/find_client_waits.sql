@@ -31,7 +31,7 @@ stretches AS
     GROUP BY subject, stretch
     HAVING countIf(waiting) > 0
 )
-SELECT {cluster:String}, subject, 'am', 'AM', stretch, {pass:UInt64}, application, client, 1, since,
+SELECT {waits:String}, subject, 'am', 'AM', stretch, {pass:UInt64}, application, client, 1, since,
        if(open, greatest(last_at, source_last_at), last_at),
        multiIf(open, 'open', given_up, 'ended', 'granted'), open AND NOT followed, first_ref
 FROM (SELECT *, first_ref[1] AS source_id FROM stretches) AS waits

@@ -189,7 +189,7 @@ bounded AS
     LEFT JOIN (SELECT source_id, source_last_at, followed FROM _clocks WHERE cluster = {cluster:String}) AS sources
         ON s.source_id = sources.source_id
 )
-SELECT {cluster:String}, subject, try, 'containers', ask_name,
+SELECT {waits:String}, subject, try, 'containers', ask_name,
        row_number() OVER (PARTITION BY subject, try ORDER BY size, period), {pass:UInt64}, application, am_framework,
        mb, cores, ask_priority, still_pending, grants, began_at, end_at, outcome, in_rm_log,
        -- MapReduce and Tez log all the time, so for them a log that ends just after a grant shows a busy job.

@@ -57,7 +57,7 @@ stretches AS
     SELECT (ifNull(max(toUnixTimestamp64Milli(time)), 0), argMax(state = 'polled', time)) FROM _records
     WHERE cluster = {cluster:String} AND type = 'snapshot' AND name = 'apps' AND state != ''
 ) AS last_list
-SELECT {cluster:String}, application_id, wait_kind, if(wait_kind = 'containers', last_ask.5, 'AM'),
+SELECT {waits:String}, application_id, wait_kind, if(wait_kind = 'containers', last_ask.5, 'AM'),
        -- Above the periods of the same application's logs.
        1000000000 + row_number() OVER (PARTITION BY application_id ORDER BY first_at, wait_kind, size, stretch), {pass:UInt64},
        application_id, framework, nullIf(size.1, 0), nullIf(size.2, 0), last_ask.4, still_wanted,

@@ -14,8 +14,8 @@ FROM
             countIf(origin = 'rm' AND (node_id != '' OR application_id != '' OR type = 'rm_stop')) > 0 AS in_charge,
             max(countIf(origin = 'rm')) OVER source > 0 AS is_rm,
             max(countIf(type = 'rm_state' AND state = 'standby')) OVER source > 0 AS was_standby
-        FROM event_log FINAL
-        WHERE cluster = {cluster:String} AND NOT dropped AND origin IN ('rm', 'marker') AND type != 'document'
+        FROM _records
+        WHERE cluster = {cluster:String} AND origin IN ('rm', 'marker') AND type != 'document'
           AND (ifNull(toUnixTimestamp64Milli(time), 0) AS at) > 0
         GROUP BY source_id, started
         WINDOW source AS (PARTITION BY source_id)
