@@ -39,11 +39,12 @@ type study struct {
 // node is briefly free between two containers, so a wait is seen at each of its quarters.
 func newStudy(w *wait, notices []*fact) *study {
 	s := &study{wait: w, notices: notices, moments: []int64{w.Until}}
-	if w.InRMLog && w.Until-w.Since >= 4 {
+	switch {
+	case w.InRMLog && w.Until-w.Since >= 4:
 		s.moments = quarters(w.Since, w.Until)
-	} else if w.Until == 0 {
+	case w.Until == 0:
 		s.moments = []int64{endOfInput}
-	} else if notices != nil {
+	case notices != nil:
 		s.moments = []int64{w.Until + 999} // an AM's time may be in whole seconds, and so precede the RM's line for the same event
 	}
 	return s

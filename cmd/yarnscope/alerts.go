@@ -12,8 +12,6 @@ import (
 	"yarnscope/internal/alert"
 )
 
-func init() { duties = append(duties, func() duty { return new(alertDuty) }) }
-
 // alertDuty evaluates the rules after each round of analysis, and delivers their alerts.
 type alertDuty struct{ files, alertmanagers, webhooks, mailTo []string }
 

@@ -53,8 +53,6 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return exitCannotRun
 }
 
-var commands []func() *cobra.Command
-
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "yarnscope",
@@ -74,10 +72,8 @@ Exit status: 0 it ran, 1 --fail-on matched, 2 it could not run.`,
 	})
 	root.AddCommand(
 		newDiagnoseCommand(), newCheckCommand(), newPlanCommand(), newExplainCommand(), newUnrecognisedCommand(),
-		newLoadCommand(), newSQLCommand(), newAgentCommand(), newConsumeCommand(), newServeCommand(), newVersionCommand(),
+		newLoadCommand(), newSQLCommand(), newAgentCommand(), newConsumeCommand(), newServeCommand(), newReportCommand(), newRulesCommand(),
+		newVersionCommand(),
 	)
-	for _, create := range commands {
-		root.AddCommand(create())
-	}
 	return root
 }

@@ -20,8 +20,6 @@ import (
 	"yarnscope/internal/store"
 )
 
-func init() { commands = append(commands, newReportCommand) }
-
 // deliveryFlags say where reports go.
 type deliveryFlags struct {
 	dir string

@@ -17,8 +17,6 @@ import (
 	"yarnscope/internal/telemetry"
 )
 
-func init() { duties = append(duties, func() duty { return new(reportDuty) }) }
-
 // reportTick is how often the clock is read. A long sleep would overshoot when the clock is set or the host suspended.
 const reportTick = 250 * time.Millisecond
 

@@ -14,8 +14,6 @@ import (
 	"yarnscope/parse"
 )
 
-func init() { commands = append(commands, newRulesCommand) }
-
 func newRulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules",

@@ -40,8 +40,6 @@ type duty interface {
 	prepare(ctx context.Context, s *server) (work func(context.Context) error, err error)
 }
 
-var duties []func() duty
-
 type serveFlags struct {
 	service  serviceFlags
 	place    storeFlags
@@ -57,7 +55,8 @@ type serveFlags struct {
 }
 
 func newServeCommand() *cobra.Command {
-	var f serveFlags
+	// The pages come first, as the others link to their address.
+	f := serveFlags{duties: []duty{new(webFlags), new(alertDuty), new(reportDuty)}}
 	cmd := &cobra.Command{
 		Use:   "serve [--watch GLOB] [--brokers HOST:PORT] [--rm URL]",
 		Short: "Analyze continuously, with alerts, reports and web pages",
@@ -85,9 +84,8 @@ REST API (--rm), or from consume commands that share the store.
 	flags.StringVar(&f.externalURL, "external-url", "", "where people reach the pages, for links in alerts and reports (default: from --listen)")
 	redefine(cmd, "listen", "127.0.0.1:9480", "serve the pages, the API, /metrics, /healthz and /readyz here")
 	redefine(cmd, "state", "", "a folder for the checkpoint of --watch (default: in the store's folder)")
-	for _, create := range duties {
-		f.duties = append(f.duties, create())
-		f.duties[len(f.duties)-1].register(cmd)
+	for _, d := range f.duties {
+		d.register(cmd)
 	}
 	return cmd
 }

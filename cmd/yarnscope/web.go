@@ -18,8 +18,6 @@ import (
 	"yarnscope/internal/web"
 )
 
-func init() { duties = append(duties, func() duty { return new(webFlags) }) }
-
 // shutdownGrace is how long requests may take to finish once serve is told to stop.
 const shutdownGrace = 5 * time.Second
 

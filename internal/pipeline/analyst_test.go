@@ -90,8 +90,8 @@ func followAnIncident(t *testing.T, s *store.Store) {
 	before := storetest.Ask(t, s, waits)
 	report, err := pipeline.Diagnose(t.Context(), s, analyze.Options{Cluster: "live", MinWait: time.Minute, Application: "0003"})
 	must(t, err)
-	if wantFull(t, report, 7520); report.Examined.Applications != 4 {
-		t.Errorf("%d applications were read, of 5", report.Examined.Applications)
+	if f := report.Findings[0]; f.Cause != "cluster-full" || f.WaitedSeconds != 7520 || report.Examined.Applications != 4 {
+		t.Errorf("got %s for %d s, having read %d of 5 applications", f.Cause, f.WaitedSeconds, report.Examined.Applications)
 	}
 	storetest.Want(t, s, waits, before)
 
