@@ -5,13 +5,14 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"yarnscope/internal/model"
 )
 
 // sameView is how far apart, in milliseconds, replies may be and still show one state of the cluster.
 // The poller repeats a reply that has not changed more often than this.
-const sameView = 11 * 60 * 1000
+const sameView = int64((model.RepeatAfter + time.Minute) / time.Millisecond)
 
 // A reply is one answer of the RM's REST API, or its scheduler page. The fact is its snapshot event.
 type reply struct {
@@ -41,7 +42,7 @@ const sightingColumns = waitColumns + `, ifNull(toUnixTimestamp64Milli(first_see
 // viewAround gathers the replies that go with one. A saved reply often has no time, and goes with those that were loaded with it.
 func (s *survey) viewAround(anchor *reply) view {
 	nearest := func(kind string) (best *reply) {
-		least := int64(sameView)
+		least := sameView
 		for i := range s.replies {
 			r := &s.replies[i]
 			apart := max(r.At-anchor.At, anchor.At-r.At)

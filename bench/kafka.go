@@ -91,7 +91,7 @@ func shipping(b *bench) {
 	megabytes := float64(sizeOf(log)) / 1e6
 	report("`agent`, file to Kafka", megabytes/m[0], "rsyslog", megabytes/m[2], "MB/s", target{atLeast: 2})
 
-	many, text := b.folder(), got(os.ReadFile(b.repeated(emr, 1)))
+	many, text := b.folder(), readGzip(filepath.Join(*corpus, emr))
 	for i := range 1000 {
 		writeFile(filepath.Join(many, fmt.Sprint(i, ".log")), func(out *bufio.Writer) {
 			_, _ = fmt.Fprintf(out, "2019-04-21 16:18:09,640 INFO a.B: log %d\n%s", i, text[:bytes.LastIndexByte(text[:200_000], '\n')+1])

@@ -38,6 +38,9 @@ const (
 	SnapshotPolled = "polled" // and another is to follow
 )
 
+// RepeatAfter is how often a reply of the RM is stored although it shows nothing new.
+const RepeatAfter = 10 * time.Minute
+
 // SetupTypes are the types of the lines with which an RM process says how it is set up.
 var SetupTypes = []string{"rm_start", "scheduler", "scheduler_config", "queue_config", "queue_path", "allocation_file", "element_ignored"}
 

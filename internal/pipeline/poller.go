@@ -21,8 +21,6 @@ import (
 const RM = "rm"
 
 const (
-	// repeatAfter is how often a reply is sent although it shows nothing new. Analysis takes none older than eleven minutes.
-	repeatAfter = 10 * time.Minute
 	// sameClock is how far the RM's time, which it gives in whole seconds, may be from this host's before it is used instead.
 	sameClock = 3 * time.Second
 )
@@ -71,7 +69,9 @@ func (p *Poller) Poll(ctx context.Context) (chunks []*model.Chunk, problems []er
 	if now.Sub(date).Abs() > sameClock && !date.IsZero() {
 		now = date
 	}
-	isDue := func(chunk *model.Chunk) bool { return chunk == nil || now.Sub(chunk.Modified).Abs() >= repeatAfter }
+	isDue := func(chunk *model.Chunk) bool {
+		return chunk == nil || now.Sub(chunk.Modified).Abs() >= model.RepeatAfter
+	}
 	waited := p.waiting
 	if p.waiting = showsWaiting.Match(apps.Data); !p.waiting && !waited && !isDue(p.sent[apps.Path]) {
 		return nil, nil, nil

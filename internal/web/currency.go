@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"yarnscope/internal/model"
 )
 
 const (
 	// patience, with three intervals, is how old news may be and still count as current.
 	// It outlasts a few missed heartbeats, and a consumer's rebalance.
 	patience = 90 * time.Second
-	// replyGap is how long an RM's replies are not stored while no application waits.
-	replyGap = 10 * time.Minute
 )
 
 // A source is an agent, or an RM that is polled.
@@ -27,7 +27,7 @@ type source struct {
 
 func (s source) olderThan(moment time.Time) bool {
 	if s.Polled {
-		moment = moment.Add(-replyGap)
+		moment = moment.Add(-model.RepeatAfter)
 	}
 	return s.At.Before(moment)
 }
