@@ -30,7 +30,7 @@ func (a *Analyst) Run(ctx context.Context) error {
 		began := time.Now()
 		err := a.Round(ctx)
 		if ctx.Err() != nil {
-			break
+			return IgnoreStop(ctx, err)
 		}
 		took.Set(time.Since(began).Seconds())
 		if a.Monitor.Report(Analysis, err); err == nil {
