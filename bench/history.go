@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"log/slog"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"yarnscope/internal/engine"
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/store"
+	"yarnscope/internal/telemetry"
 )
 
 // earlierCopy stores the first load's events again, as those of an earlier run of the RM, with ids of its own.
@@ -39,7 +41,7 @@ func (a *archive) load(b *bench, path string) {
 func newArchive(b *bench, c *busyCluster, logs string, events int64) *archive {
 	a := &archive{folder: b.folder()}
 	a.store = got(store.Open(b, a.folder))
-	a.analyst = pipeline.Analyst{Store: a.store, MinWait: analyze.DefaultMinWait}
+	a.analyst = pipeline.Analyst{Store: a.store, MinWait: analyze.DefaultMinWait, Backlog: pipeline.DefaultBacklog, Monitor: telemetry.New(slog.New(slog.DiscardHandler))}
 	a.load(b, logs)
 	lease := got(engine.Attach(b, a.folder))
 	defer lease.Close()

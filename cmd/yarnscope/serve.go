@@ -144,7 +144,7 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 		return pipeline.IgnoreStop(ctx, err)
 	}
 	defer func() { err = errors.Join(err, s.store.Close()) }()
-	s.analyst = &pipeline.Analyst{Store: s.store, MinWait: f.minWait, Interval: f.interval, Monitor: s.monitor}
+	s.analyst = &pipeline.Analyst{Store: s.store, MinWait: f.minWait, Interval: f.interval, Monitor: s.monitor, Backlog: pipeline.DefaultBacklog}
 	work, err := f.intake(s)
 	if err != nil {
 		return err

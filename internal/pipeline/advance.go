@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"yarnscope/analyze"
@@ -11,6 +12,9 @@ import (
 )
 
 const (
+	// DefaultBacklog is some hours of a busy cluster, and takes under a minute, during which no alert is evaluated.
+	DefaultBacklog = 2_000_000
+
 	progressFormat = 1
 	// leastWindow is how much of the logs' past each round reads. Waits that ended in its older half are settled.
 	leastWindow = 20 * time.Minute
@@ -64,8 +68,18 @@ func (p *progress) clock() int64 {
 	return max(cmp.Or(p.LastOfRM, p.Last), p.Last-mostRMLag.Milliseconds())
 }
 
+// backlogStart returns the time from which inserts have about so many records, or zero if they have no more in all.
+func backlogStart(inserts []store.Insert, records int64) int64 {
+	for _, insert := range slices.SortedFunc(slices.Values(inserts), func(a, b store.Insert) int { return cmp.Compare(b.Last, a.Last) }) {
+		if records -= insert.Records; records < 0 {
+			return insert.Last
+		}
+	}
+	return 0
+}
+
 // advance analyzes what is new in a cluster, and what is still open. Records that come late move the
-// window back to cover them. The first round, and one with another least wait, reads everything.
+// window back to cover them. The first round, and one with another least wait, reads the backlog.
 func (a *Analyst) advance(ctx context.Context, cluster string) error {
 	var before progress
 	key := "analysis " + cluster
@@ -87,14 +101,21 @@ func (a *Analyst) advance(ctx context.Context, cluster string) error {
 		}
 	}
 	options := analyze.Options{Cluster: cluster, MinWait: a.MinWait, Live: true, SkipNames: true}
-	var scope *store.Scope
+	window := max(leastWindow, 4*a.MinWait)
+	var from int64
+	var open store.Whole
 	if before.Pass > 0 {
-		open, err := a.Store.OpenWaits(ctx, cluster, before.Pass)
-		if err != nil || fresh.stamp == 0 && len(open.Applications)+len(open.Logs) == 0 {
+		if open, err = a.Store.OpenWaits(ctx, cluster, before.Pass); err != nil || fresh.stamp == 0 && len(open.Applications)+len(open.Logs) == 0 {
 			return err // with no news and no open wait, time alone changes nothing
 		}
-		window := max(leastWindow, 4*a.MinWait)
-		from := max(earlier(before.clock(), fresh.first)-window.Milliseconds(), 0)
+		from = max(earlier(before.clock(), fresh.first)-window.Milliseconds(), 0)
+	} else if start := backlogStart(inserts, a.Backlog); a.Backlog > 0 && start > 0 {
+		from = min(start, after.clock()-window.Milliseconds())
+		a.Monitor.Warn("the store is large, so older waits are not analyzed; diagnose --store reads them",
+			"cluster", cluster, "before", time.UnixMilli(from).Add(window/2).UTC())
+	}
+	var scope *store.Scope
+	if before.Pass > 0 || from > 0 {
 		if scope, err = a.Store.ScopeFrom(ctx, cluster, from, open); err != nil {
 			return err
 		}

@@ -18,6 +18,8 @@ type Analyst struct {
 	Store             *store.Store
 	MinWait, Interval time.Duration
 	Monitor           *telemetry.Monitor
+	// Backlog, unless it is zero, is about how many of the newest records the first round reads. It needs a Monitor.
+	Backlog int64
 	// Listeners are called after each round, in turn, with its error. The next round waits for them.
 	Listeners []func(ctx context.Context, err error)
 }

@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"log/slog"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/store"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/telemetry"
 	"yarnscope/internal/yarntest"
 )
 
@@ -47,6 +49,46 @@ func TestFindingsOpenChangeAndCloseUnderOneID(t *testing.T) {
 	t.Parallel()
 	t.Run("on one server", func(t *testing.T) { followAnIncident(t, storetest.New(t)) })
 	t.Run("on two shards", func(t *testing.T) { followAnIncident(t, storetest.Open(t, twoShards(t)[0]+"?shards=pair")) })
+}
+
+func TestTheFirstRoundOfALargeStoreKeepsToTheBacklog(t *testing.T) {
+	t.Parallel()
+	c, s := yarntest.New(), storetest.New(t)
+	load := func(zone string, replace bool) {
+		_, err := pipeline.Load{Cluster: "live", Timezone: zone, Replace: replace}.Run(t.Context(), s, []string{c.Write(t)})
+		must(t, err)
+	}
+	c.Start("3.3.6", yarntest.Capacity).Nodes(1, 8192, 8)
+	c.Submit("bo", "default").Run(0, 8192)
+	gone := c.Submit("ana", "default")
+	c.Pass(time.Hour)
+	gone.State("ACCEPTED", "KILLED")
+	c.Submit("cy", "default")
+	load("UTC", false)
+	c.Pass(5 * time.Hour)
+	c.Submit("di", "default")
+	load("UTC", false)
+
+	var logged strings.Builder
+	analyst := pipeline.Analyst{Store: s, MinWait: time.Minute, Backlog: 1, Monitor: telemetry.New(slog.New(slog.NewTextHandler(&logged, nil)))}
+	must(t, analyst.Round(t.Context()))
+	storetest.Want(t, s, "SELECT user FROM waits WHERE waited_seconds > 60", "cy")
+	if !strings.Contains(logged.String(), "older waits are not analyzed") {
+		t.Errorf("logged %q", logged.String())
+	}
+
+	// Parsing again moves the newest records out of a scope, which must not go on seeing their old rows.
+	must(t, s.Run(t.Context(), store.Statement{Text: "SYSTEM STOP MERGES event_log", MayWrite: true}, nil))
+	load("Asia/Tokyo", true)
+	pass, err := s.FindWaits(t.Context(), "live", &store.Scope{From: c.Now.Add(-time.Hour).UnixMilli()})
+	must(t, err)
+	var seen []struct {
+		Type string `ch:"type"`
+	}
+	must(t, pass.Select(t.Context(), &seen, "SELECT type FROM _records WHERE type = 'app_state'", nil))
+	if len(seen) > 0 {
+		t.Errorf("%d replaced rows are read", len(seen))
+	}
 }
 
 func followAnIncident(t *testing.T, s *store.Store) {

@@ -48,9 +48,13 @@ func tuple[T any](items []T, write func(T) string) string {
 	return "(" + strings.Join(written, ",") + ")"
 }
 
+// replacements matches no row, but has those read that replace others, so that FINAL hides the others. ClickHouse's
+// own way to be sure of that reads all rows with keys nearby, which among many small logs is the whole table.
+const replacements = "(replaces AND line < 0)"
+
 // settings make ClickHouse filter every reading of the events, in views too. Each term has an index.
 func (s *Scope) settings() clickhouse.Settings {
-	terms := []string{fmt.Sprintf("time >= fromUnixTimestamp64Milli(%d, 'UTC')", s.From), lasting, "(time IS NULL AND origin = 'rest')"}
+	terms := []string{fmt.Sprintf("time >= fromUnixTimestamp64Milli(%d, 'UTC')", s.From), lasting, replacements, "(time IS NULL AND origin = 'rest')"}
 	if s.To > 0 {
 		terms[0] = fmt.Sprintf("(%s AND time <= fromUnixTimestamp64Milli(%d, 'UTC'))", terms[0], s.To)
 	}
@@ -61,7 +65,7 @@ func (s *Scope) settings() clickhouse.Settings {
 		terms = append(terms, "source_id IN "+tuple(s.Logs, func(id uint64) string { return strconv.FormatUint(id, 10) }))
 	}
 	filter := strings.Join(terms, " OR ")
-	return clickhouse.Settings{"additional_table_filters": "{'event_log':" + literal(filter) + "}"}
+	return clickhouse.Settings{"additional_table_filters": "{'event_log':" + literal(filter) + "}", "use_skip_indexes_if_final_exact_mode": 0}
 }
 
 // An Insert is what one write added. Times are Unix milliseconds, and zero where no record has one.
