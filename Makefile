@@ -1,12 +1,14 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 LOGS    ?= lab/recordings/story-stuck-in-accepted
+PREFIX  ?= /usr/local
 KAFKA_PORT ?= 9092
+LISTEN  ?= 127.0.0.1:9480
 CACHE   := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/yarnscope
 
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI         := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-.PHONY: help build run test lint kafka soak lab bench clean
+.PHONY: help build run install dist demo test lint kafka soak lab bench clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
@@ -17,6 +19,16 @@ build: ## Build bin/yarnscope, and fetch its engine if needed
 
 run: build ## Diagnose LOGS, by default a bundled example
 	@bin/yarnscope diagnose $(LOGS)
+
+install: ## Install the program, its engine and its manual under PREFIX
+	@scripts/install.sh $(VERSION) '$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))'
+
+dist: ## Write a tarball and a Debian package to dist, and the same without the engine to dist/agent
+	@scripts/dist.sh $(VERSION)
+
+demo: build ## Replay five stories through agents, real Kafka and serve, and show them at LISTEN
+	@CGO_ENABLED=0 go build -trimpath -o bin/demo ./demo
+	@exec bin/demo -listen $(LISTEN)
 
 test: build lint ## Run the linters, then every test with the race detector
 	@command -v java >/dev/null && command -v mvn >/dev/null || \
@@ -43,4 +55,4 @@ bench: build ## Measure beside grok, lnav and rsyslog (about 30 minutes and 25 G
 	CGO_ENABLED=0 go run ./bench $(BENCH)
 
 clean: ## Remove what was built
-	rm -rf bin
+	rm -rf bin dist

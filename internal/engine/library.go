@@ -38,6 +38,6 @@ func findLibrary() (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%w: run `make build`, set YARNSCOPE_LIBCHDB to a copy of libchdb %s, "+
-		"or use a server with --store clickhouse://HOST:9000", ErrNoLibrary, libraryVersion)
+	return "", fmt.Errorf("%w: install the full yarnscope package or tarball, run `make build` in a checkout, "+
+		"set YARNSCOPE_LIBCHDB to a copy of libchdb %s, or use a server with --store clickhouse://HOST:9000", ErrNoLibrary, libraryVersion)
 }
