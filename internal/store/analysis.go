@@ -31,7 +31,11 @@ var waitFinders = map[string][]string{
 func (s *Store) FindWaits(ctx context.Context, cluster string, scope *Scope) (*Pass, error) {
 	p, output := &Pass{store: s, overview: model.Overview{Pass: uint64(s.clock.take(1))}}, "waits"
 	if scope != nil {
-		p.settings, p.overview.Aside, output = scope.settings(), scope.To > 0, "some waits"
+		settings, err := s.settingsFor(ctx, cluster, scope)
+		if err != nil {
+			return nil, err
+		}
+		p.settings, p.overview.Aside, output = settings, scope.To > 0, "some waits"
 	}
 	if err := p.run(ctx, &p.overview.Kinds, "types", cluster); err != nil {
 		return nil, err

@@ -27,8 +27,7 @@ type row struct {
 	*model.Event
 	chunk   *model.Chunk
 	version uint64
-	// A row that replaces another was parsed again. If it is dropped, that found no event.
-	replaces, dropped bool
+	dropped bool
 }
 
 // Insert writes parsed chunks. When it returns nil they are on disk, and repeating it is harmless.
@@ -83,7 +82,7 @@ func (s *Store) write(ctx context.Context, rows []row, stamp int64) error {
 	}
 	// The server makes dictionaries several times as fast as the client does.
 	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"low_cardinality_allow_in_native_format": 0}))
-	batch, err := s.conn.PrepareBatch(ctx, `INSERT INTO event_log (cluster, source_id, offset, hash, version, dropped, replaces,
+	batch, err := s.conn.PrepareBatch(ctx, `INSERT INTO event_log (cluster, source_id, offset, hash, version, dropped,
 		ingested_at, path, line, time, type, origin, framework, application_id, attempt, container_id, node_id, queue, user,
 		unfinished, state, name, count, priority, memory_mb, vcores, used_mb, used_vcores, free_mb, free_vcores, fields, text)`)
 	if err != nil {
@@ -112,7 +111,6 @@ func columns(rows []row, now time.Time) []any {
 		column(rows, func(r row) uint64 { return r.Hash }),
 		column(rows, func(r row) uint64 { return r.version }),
 		column(rows, func(r row) bool { return r.dropped }),
-		column(rows, func(r row) bool { return r.replaces }),
 		column(rows, func(row) time.Time { return now }),
 		column(rows, func(r row) string { return r.chunk.Path }),
 		column(rows, func(r row) int64 { return r.Line }),

@@ -110,7 +110,7 @@ func (r *rivalry) settle(batch *model.Batch, rows []row) []row {
 		for i, own := range rows {
 			line := lineKey{own.Offset, own.Hash}
 			if old, found := rivals[line]; found && r.replace {
-				rows[i].version, rows[i].replaces = max(own.version, old.Version+1), true
+				rows[i].version = max(own.version, old.Version+1)
 			}
 			fresh[line] = true
 		}
@@ -118,7 +118,7 @@ func (r *rivalry) settle(batch *model.Batch, rows []row) []row {
 	for line, old := range rivals {
 		if !fresh[line] && r.displaces(chunk, old) {
 			gone := &model.Event{Offset: old.Offset, Hash: old.Hash}
-			rows = append(rows, row{Event: gone, chunk: chunk, version: old.Version + 1, replaces: true, dropped: true})
+			rows = append(rows, row{Event: gone, chunk: chunk, version: old.Version + 1, dropped: true})
 		}
 	}
 	for _, own := range rows {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -48,13 +49,31 @@ func tuple[T any](items []T, write func(T) string) string {
 	return "(" + strings.Join(written, ",") + ")"
 }
 
-// replacements matches no row, but has those read that replace others, so that FINAL hides the others. ClickHouse's
-// own way to be sure of that reads all rows with keys nearby, which among many small logs is the whole table.
-const replacements = "(replaces AND line < 0)"
+// stretch is the unit, a MiB of one source, in which a scope's records are read.
+const stretch = "(source_id, intDiv(offset, 1048576))"
 
-// settings make ClickHouse filter every reading of the events, in views too. Each term has an index.
-func (s *Scope) settings() clickhouse.Settings {
-	terms := []string{fmt.Sprintf("time >= fromUnixTimestamp64Milli(%d, 'UTC')", s.From), lasting, replacements, "(time IS NULL AND origin = 'rest')"}
+// settingsFor returns the settings that make ClickHouse filter every reading of the events, in views too.
+//
+// The indexes find the stretches once, and each query then goes by the primary key. Left to the indexes, a query would
+// read everything: they give up on an OR in a long condition, and under FINAL they take in all rows with keys nearby.
+func (s *Store) settingsFor(ctx context.Context, cluster string, scope *Scope) (clickhouse.Settings, error) {
+	settings := clickhouse.Settings{"max_query_size": 64 << 20}
+	var stretches string
+	// Each comes with the next, which a log may grow into while the analysis runs.
+	query := "SELECT arrayStringConcat(groupUniqArray(toString((at.1, at.2 + next))), ',') FROM (SELECT DISTINCT " + stretch +
+		" AS at FROM event_log WHERE cluster = " + literal(cluster) + " AND (" + scope.filter() + ")) ARRAY JOIN [0, 1] AS next"
+	if err := s.conn.QueryRow(clickhouse.Context(ctx, clickhouse.WithSettings(settings)), query).Scan(&stretches); err != nil {
+		return nil, fmt.Errorf("find the records in scope: %w", err)
+	}
+	filter := fmt.Sprintf("%s IN ((0,-1),%s) AND (%s)", stretch, cmp.Or(stretches, "(0,-2)"), scope.filter()) // never an empty list
+	settings["additional_table_filters"] = "{'event_log':" + literal(filter) + "}"
+	settings["ignore_data_skipping_indices"] = "by_source,by_time,by_type,by_application"
+	return settings, nil
+}
+
+// filter is the scope as a condition. Each term has an index.
+func (s *Scope) filter() string {
+	terms := []string{fmt.Sprintf("time >= fromUnixTimestamp64Milli(%d, 'UTC')", s.From), lasting, "(time IS NULL AND origin = 'rest')"}
 	if s.To > 0 {
 		terms[0] = fmt.Sprintf("(%s AND time <= fromUnixTimestamp64Milli(%d, 'UTC'))", terms[0], s.To)
 	}
@@ -64,8 +83,7 @@ func (s *Scope) settings() clickhouse.Settings {
 	if len(s.Logs) > 0 {
 		terms = append(terms, "source_id IN "+tuple(s.Logs, func(id uint64) string { return strconv.FormatUint(id, 10) }))
 	}
-	filter := strings.Join(terms, " OR ")
-	return clickhouse.Settings{"additional_table_filters": "{'event_log':" + literal(filter) + "}", "use_skip_indexes_if_final_exact_mode": 0}
+	return strings.Join(terms, " OR ")
 }
 
 // An Insert is what one write added. Times are Unix milliseconds, and zero where no record has one.

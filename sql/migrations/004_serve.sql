@@ -1,11 +1,7 @@
-ALTER TABLE event_log
-    ADD COLUMN IF NOT EXISTS replaces Bool COMMENT 'It stands in for a row of another time or type' CODEC(ZSTD) AFTER dropped;
-
 -- Live analysis reads a window of time and a few whole applications. These let it pass over the rest.
 -- One term without an index, or with one of type set, makes ClickHouse read everything for an OR.
 ALTER TABLE event_log
     ADD INDEX IF NOT EXISTS by_source source_id TYPE bloom_filter(0.0001),
-    ADD INDEX IF NOT EXISTS by_replacing replaces TYPE minmax,
     ADD INDEX IF NOT EXISTS by_time time TYPE minmax,
     ADD INDEX IF NOT EXISTS by_ingestion ingested_at TYPE minmax,
     ADD INDEX IF NOT EXISTS by_type type TYPE bloom_filter(0.0001),
