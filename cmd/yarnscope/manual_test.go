@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
 )
 
 func TestTheCommandsInTheREADMERun(t *testing.T) {
