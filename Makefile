@@ -51,7 +51,7 @@ soak: build ## Run the long fault and outage tests of the live pipeline (about 1
 lab: build ## Run every scenario, its fixes and the random comparison on real ResourceManagers (about 20 minutes)
 	go test -count 1 -timeout 60m -parallel 6 -v -run 'Live|Random|Spark' ./lab -live $(LAB)
 
-bench: build ## Measure beside grok, lnav and rsyslog (about 30 minutes and 25 GB of disk; BENCH='-only diagnose' for one)
+bench: build ## Measure beside grok, lnav and rsyslog (about an hour and 25 GB of disk; BENCH='-only diagnose' for one)
 	CGO_ENABLED=0 go run ./bench $(BENCH)
 
 clean: ## Remove what was built
