@@ -68,15 +68,14 @@ func (p *Parser) capture(into captures, e *expression, text string) captures {
 
 // match returns the first pattern that fits a message. rest is the record from that message on.
 func (p *Parser) match(logger, message, rest string) (*pattern, captures) {
-	return p.matchLine(logger, message, rest, false)
+	return p.matchIn(p.unprefixed, logger, message, rest)
 }
 
-// matchLine is match for a line that may have a prefix of its own.
-func (p *Parser) matchLine(logger, message, rest string, prefixed bool) (*pattern, captures) {
+func (p *Parser) matchIn(x *index, logger, message, rest string) (*pattern, captures) {
 	const block, most = 1024, 32 // captures are cut from blocks, which spares an allocation for each match
-	p.candidates = p.index.lookUp(p.candidates[:0], message, prefixed)
+	p.candidates = x.lookUp(p.candidates[:0], message)
 	for _, number := range p.candidates {
-		candidate, text := p.index.patterns[number], message
+		candidate, text := p.patterns[number], message
 		if !candidate.accepts(logger) {
 			continue
 		}
@@ -86,8 +85,12 @@ func (p *Parser) matchLine(logger, message, rest string, prefixed bool) (*patter
 		if !p.plain {
 			text = model.ToUTF8(text)
 		}
+		if !candidate.mayMatch(text) {
+			continue
+		}
 		if cap(p.spare) < most {
-			p.spare = make(captures, 0, block)
+			p.block = make(captures, 0, block)
+			p.spare = p.block
 		}
 		if found := p.capture(p.spare, &candidate.expression, text); len(found) > 0 {
 			p.spare = found[len(found):]

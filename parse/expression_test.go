@@ -17,10 +17,17 @@ func agreesWithGrok(t *testing.T, p *Parser, text string) {
 	for _, l := range p.layouts {
 		all = append(all, &l.expression)
 	}
-	listed := p.index.lookUp(nil, text, false)
+	listed := p.unprefixed.lookUp(nil, text)
 	for number, pattern := range p.patterns {
-		if all = append(all, &pattern.expression); strings.Contains(text, pattern.literal) && !slices.Contains(listed, number) {
-			t.Errorf("the index misses %q in %q", pattern.literal, text)
+		lacks := slices.ContainsFunc(pattern.literals, func(literal string) bool { return !strings.Contains(text, literal) })
+		if all = append(all, &pattern.expression); !lacks && !slices.Contains(listed, number) {
+			t.Errorf("the index misses %q in %q", pattern.literals[0], text)
+		}
+	}
+	if h, found := scanDaemonHeader(text); found {
+		want, _ := p.grok.Parse(p.layouts[0].grok, text[:min(len(text), maxHeaderBytes)])
+		if h != (header{timestamp: want["time"], logger: want["logger"], message: text[len(want["matched"]):]}) {
+			t.Errorf("the header of %q: got %q, and grok %q", text, h, want)
 		}
 	}
 	for _, e := range all {
@@ -57,6 +64,19 @@ func TestTheFastPathAgreesWithGrok(t *testing.T) {
 		agreesWithGrok(t, p, text[:cut]+text[cut+1:])
 		agreesWithGrok(t, p, other[:r.IntN(len(other))]+text)
 		agreesWithGrok(t, p, text[:cut]+other[r.IntN(len(other)):])
+	}
+}
+
+func TestTheHeaderScannerAgreesWithGrokAfterAnyOneChange(t *testing.T) {
+	p := newParser(t)
+	text := p.layouts[0].Example
+	if _, found := scanDaemonHeader(text); !found {
+		t.Fatalf("it declines %q", text)
+	}
+	for at := range text {
+		for _, other := range []string{"", "(", ")", " ", ":", "7", "Z", "é"} {
+			agreesWithGrok(t, p, text[:at]+other+text[at+1:])
+		}
 	}
 }
 

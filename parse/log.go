@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unsafe"
@@ -67,7 +68,7 @@ func (p *Parser) parseLog(chunk *model.Chunk, zone *time.Location) model.Batch {
 		at, number = at+len(raw), number+1
 	}
 	c.finishRecord(at)
-	c.markClock()
+	c.markClock(len(c.batch.Events))
 	return c.batch
 }
 
@@ -115,12 +116,12 @@ func (c *logChunk) finishRecord(end int) {
 		return
 	}
 	c.batch.Records++
-	c.plain = r.plain
+	c.plain, c.spare = r.plain, c.block
 	before := len(c.batch.Events)
 	c.parseRecord(r)
 	found := c.batch.Events[before:]
 	if len(found) > 0 && found[0].Type == "rm_start" {
-		c.markClock()
+		c.markClock(before)
 	}
 	if !r.time.IsZero() {
 		c.lastTimed, c.lastTimedHasEvent = *r, len(found) > 0
@@ -129,11 +130,11 @@ func (c *logChunk) finishRecord(end int) {
 
 // markClock keeps the last record with a time. How far a log's time runs matters, whatever its
 // records say, so this is done before each start of the RM and at the end of each chunk.
-func (c *logChunk) markClock() {
+func (c *logChunk) markClock(place int) {
 	if last := &c.lastTimed; !last.time.IsZero() && !c.lastTimedHasEvent {
 		clock := c.locate(last, last.start, last.line)
 		clock.Type, clock.Origin = model.TypeClock, model.OriginMarker
-		c.batch.Events = append(c.batch.Events, clock)
+		c.batch.Events = slices.Insert(c.batch.Events, place, clock)
 	}
 }
 
@@ -171,7 +172,11 @@ func (c *logChunk) matchLines(r *record) (dump bool) {
 	}
 	for i := range r.lines {
 		l := &r.lines[i]
-		l.pattern, l.captures = c.matchLine(r.logger, l.text, rest, i == 0 && r.logger != "")
+		x := c.unprefixed
+		if i == 0 && r.logger != "" {
+			x = c.prefixed
+		}
+		l.pattern, l.captures = c.matchIn(x, r.logger, l.text, rest)
 		rest = rest[min(len(l.text)+1, len(rest)):]
 		// Text that was wrapped, indented and flattened again has runs of spaces.
 		if (i > 0 || r.logger == "") && strings.Contains(strings.TrimSpace(l.text), "  ") {

@@ -52,7 +52,8 @@ func (p *Patterns) With(path string, text []byte) (*Patterns, error) {
 		base = p.library
 	}
 	r := review{stock: stock, path: path, library: &library{
-		definitions: maps.Clone(base.definitions), layouts: slices.Clone(base.layouts), patterns: slices.Clone(base.patterns), hasOwn: true,
+		definitions: maps.Clone(base.definitions), layouts: slices.Clone(base.layouts), patterns: slices.Clone(base.patterns),
+		hasOwn: true, ownLayouts: base.ownLayouts,
 	}}
 	// One decoder refuses unknown keys, and the other knows the lines.
 	strict, nodes := yaml.NewDecoder(bytes.NewReader(text)), yaml.NewDecoder(bytes.NewReader(text))
@@ -124,7 +125,7 @@ func (r *review) add(file *ownFile) {
 		if key, err := checkLayout(parser, l); err != nil {
 			r.mistake(err, "layouts", i, key)
 		} else {
-			r.layouts = slices.Insert(r.layouts, len(r.layouts)-len(r.stock.layouts), l)
+			r.layouts, r.ownLayouts = slices.Insert(r.layouts, r.ownLayouts, l), r.ownLayouts+1
 		}
 	}
 	if len(file.Patterns) > 0 && !slices.Contains([]string{model.OriginAM, model.OriginClient, model.OriginRM}, file.Origin) {
@@ -261,7 +262,7 @@ func (r *review) addPattern(parser *Parser, file *ownFile, p *pattern) (key stri
 	if len(p.Logger) > 0 {
 		logger = p.Logger[0]
 	}
-	parser.index = newIndex(r.patterns)
+	parser.patterns, parser.unprefixed = r.patterns, newIndex(r.patterns, false)
 	switch first, _ := parser.match(logger, message, rest); {
 	case first == p:
 		return "", nil

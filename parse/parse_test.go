@@ -58,7 +58,7 @@ func TestEachExampleIsMatchedByItsOwnPattern(t *testing.T) {
 		if err := fill(new(model.Event), got, found, message); err != nil {
 			t.Errorf("%q: %v", want.Example, err)
 		}
-		if len(want.literal) < 3 {
+		if len(want.literals[0]) < 3 {
 			t.Errorf("%q has no literal text, so it would be tried on every line", want.Match)
 		}
 	}

@@ -41,7 +41,7 @@ type pattern struct {
 
 	origin, framework string
 	expression        `yaml:"-"`
-	literal           string // every match contains it, so lines without it need no regular expression
+	literals          []string // longest first; every match contains them, so lines without them need no regular expression
 }
 
 type patternFile struct {
@@ -54,6 +54,7 @@ type patternFile struct {
 type library struct {
 	definitions map[string]string
 	layouts     []*layout
+	ownLayouts  int // how many of them, the first, are a user's
 	patterns    []*pattern
 	hasOwn      bool // it holds a user's too, which may use grok's stock definitions
 }
@@ -63,7 +64,7 @@ func (l *layout) prepare() { l.grok = "^(?P<matched>" + l.Match + ")" }
 func (p *pattern) prepare(origin, framework string) (err error) {
 	p.origin, p.framework = origin, framework
 	p.grok = "(?P<matched>" + p.Match + ")" // grok reports a match only through its captures
-	p.literal, err = requiredLiteral(p.Match)
+	p.literals, err = requiredLiterals(p.Match)
 	return err
 }
 
@@ -123,23 +124,32 @@ func (lib *library) newGrok() (*grok.Grok, error) {
 
 var grokReference = regexp.MustCompile(`%\{[\w.:-]+\}`)
 
-// requiredLiteral returns the longest run of plain text outside any group, alternative or repeat.
-func requiredLiteral(match string) (string, error) {
+// requiredLiterals returns the runs of plain text outside any group, alternative or repeat. The last is empty.
+func requiredLiterals(match string) ([]string, error) {
 	tree, err := syntax.Parse(grokReference.ReplaceAllString(match, "(.)"), syntax.Perl)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	parts := []*syntax.Regexp{tree}
 	if tree.Op == syntax.OpConcat {
 		parts = tree.Sub
 	}
-	longest := ""
+	literals := []string{""}
 	for _, part := range parts {
-		if part.Op == syntax.OpLiteral && part.Flags&syntax.FoldCase == 0 && len(string(part.Rune)) > len(longest) {
-			longest = string(part.Rune)
+		if part.Op == syntax.OpLiteral && part.Flags&syntax.FoldCase == 0 {
+			literals = append(literals, string(part.Rune))
 		}
 	}
-	return longest, nil
+	slices.SortStableFunc(literals, func(a, b string) int { return len(b) - len(a) })
+	return literals, nil
+}
+
+// mayMatch looks for literals that the index may not have. One more is enough to spare the matcher most of its failures.
+func (p *pattern) mayMatch(text string) bool {
+	if p.fast != nil {
+		return len(p.literals) < 3 || strings.Contains(text, p.literals[1])
+	}
+	return !slices.ContainsFunc(p.literals, func(literal string) bool { return !strings.Contains(text, literal) })
 }
 
 // accepts reports whether the pattern may apply to a record of this logger. A line without one passes.

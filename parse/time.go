@@ -2,34 +2,38 @@ package parse
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 )
 
-// A clock reads the times of one log. Most are of the same second as the one before.
+// A clock reads the times of one log. Most are of the same minute as the one before.
 type clock struct {
 	zone   *time.Location
-	second string // "2006-01-02 15:04:05,"
+	minute string // "2006-01-02 15:04:"
 	at     time.Time
 }
 
-func (c *clock) read(text string) (at time.Time, err error) {
-	const millis = len("2006-01-02 15:04:05,")
-	if len(text) != millis+3 || text[millis-1] != ',' && text[millis-1] != '.' {
+func (c *clock) read(text string) (time.Time, error) {
+	const minute = len("2006-01-02 15:04:")
+	if len(text) != minute+len("05,000") || text[minute+2] != ',' && text[minute+2] != '.' {
 		return parseTime(text, c.zone)
 	}
-	fraction, err := strconv.ParseUint(text[millis:], 10, 16)
-	if err != nil {
-		return parseTime(text, c.zone)
+	millis := 0
+	for _, i := range [...]int{0, 1, 3, 4, 5} {
+		digit := text[minute+i] - '0'
+		if millis = millis*10 + int(digit); digit > 9 || millis >= 60_000 {
+			return parseTime(text, c.zone)
+		}
 	}
-	if text[:millis] != c.second {
-		if at, err = parseTime(text, c.zone); err != nil {
+	within := time.Duration(millis) * time.Millisecond
+	if text[:minute] != c.minute {
+		at, err := parseTime(text, c.zone)
+		if err != nil {
 			return at, err
 		}
-		c.second, c.at = text[:millis], at.Truncate(time.Second)
+		c.minute, c.at = text[:minute], at.Add(-within)
 	}
-	return c.at.Add(time.Duration(fraction) * time.Millisecond), nil
+	return c.at.Add(within), nil
 }
 
 // parseTime reads a TIMESTAMP. zone applies unless the text carries its own.

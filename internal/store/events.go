@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
@@ -19,8 +20,11 @@ const (
 	maxLength = 1<<(63-stampBits) - 1
 )
 
-// rowsInCache are turned into columns at a time, so that each is fetched from memory once and not for every column.
-const rowsInCache = 512
+const (
+	// rowsInCache are turned into columns at a time, so that each is fetched from memory once and not for every column.
+	rowsInCache = 256
+	rowsInBlock = 2048
+)
 
 // A row is an event ready to be written.
 type row struct {
@@ -46,7 +50,11 @@ func (s *Store) put(ctx context.Context, batches []model.Batch, replace bool) er
 	if err != nil {
 		return fmt.Errorf("look up stored events: %w", err)
 	}
-	var rows []row
+	events := 0
+	for i := range batches {
+		events += len(batches[i].Events)
+	}
+	rows := make([]row, 0, events)
 	var heartbeats [][]any
 	stamp := s.clock.take(len(batches))
 	for i := range batches {
@@ -56,11 +64,21 @@ func (s *Store) put(ctx context.Context, batches []model.Batch, replace bool) er
 			rows = append(rows, known.settle(&batches[i], rowsOf(&batches[i], stamp+int64(i)))...)
 		}
 	}
-	if err := s.write(ctx, rows, stamp); err != nil {
-		return err
+	if err := s.write(ctx, rows, stamp, known.none && ascend(rows)); err != nil {
+		return fmt.Errorf("insert events: %w", err)
 	}
 	// After the events: a heartbeat says that all before it is stored.
 	return s.insertRows(ctx, "heartbeat_log (cluster, source_id, path, agent, time)", heartbeats...)
+}
+
+// ascend reports whether each row is further on than the one before it in its chunk.
+func ascend(rows []row) bool {
+	for i := 1; i < len(rows); i++ {
+		if rows[i].chunk == rows[i-1].chunk && rows[i].Offset <= rows[i-1].Offset {
+			return false
+		}
+	}
+	return true
 }
 
 func rowsOf(batch *model.Batch, stamp int64) []row {
@@ -76,88 +94,36 @@ func rowsOf(batch *model.Batch, stamp int64) []row {
 	return rows
 }
 
-func (s *Store) write(ctx context.Context, rows []row, stamp int64) error {
+// write inserts rows. If they are distinct, the server need not look for repeats among them, which is a third of its work.
+func (s *Store) write(ctx context.Context, rows []row, stamp int64, distinct bool) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	// The server makes dictionaries several times as fast as the client does.
-	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"low_cardinality_allow_in_native_format": 0}))
-	batch, err := s.conn.PrepareBatch(ctx, `INSERT INTO event_log (cluster, source_id, offset, hash, version, dropped,
-		ingested_at, path, line, time, type, origin, framework, application_id, attempt, container_id, node_id, queue, user,
-		unfinished, state, name, count, priority, memory_mb, vcores, used_mb, used_vcores, free_mb, free_vcores, fields, text)`)
+	columns, names := eventColumns(time.UnixMilli(stamp)), []string{}
+	for _, c := range columns {
+		names = append(names, c.name)
+	}
+	settings := clickhouse.Settings{"low_cardinality_allow_in_native_format": 0} // the server makes dictionaries several times as fast
+	if distinct {
+		settings["optimize_on_insert"] = 0
+	}
+	batch, err := s.conn.PrepareBatch(clickhouse.Context(ctx, clickhouse.WithSettings(settings)), "INSERT INTO event_log ("+strings.Join(names, ", ")+")")
 	if err != nil {
-		return fmt.Errorf("insert events: %w", err)
+		return err
 	}
 	defer batch.Close()
 	for some := range slices.Chunk(rows, rowsInCache) {
-		for i, values := range columns(some, time.UnixMilli(stamp)) {
-			if err := batch.Column(i).Append(values); err != nil {
-				return fmt.Errorf("insert events: %w", err)
+		for i, c := range columns {
+			if err := batch.Column(i).Append(c.values(some)); err != nil {
+				return err
+			}
+		}
+		// Flush lets the driver use its buffers again. It cannot be cancelled, so a server, which may hang, gets one block.
+		if s.lease != nil && batch.Rows() >= rowsInBlock {
+			if err := batch.Flush(); err != nil {
+				return err
 			}
 		}
 	}
-	if err := batch.Send(); err != nil {
-		return fmt.Errorf("insert events: %w", err)
-	}
-	return nil
-}
-
-// columns turns rows into one slice per column, in the order of write's statement.
-func columns(rows []row, now time.Time) []any {
-	return []any{
-		column(rows, func(r row) string { return r.chunk.Cluster }),
-		column(rows, func(r row) uint64 { return r.chunk.Source }),
-		column(rows, func(r row) int64 { return r.Offset }),
-		column(rows, func(r row) uint64 { return r.Hash }),
-		column(rows, func(r row) uint64 { return r.version }),
-		column(rows, func(r row) bool { return r.dropped }),
-		column(rows, func(row) time.Time { return now }),
-		column(rows, func(r row) string { return r.chunk.Path }),
-		column(rows, func(r row) int64 { return r.Line }),
-		column(rows, func(r row) *time.Time { return nullableTime(&r.Time) }),
-		column(rows, func(r row) string { return r.Type }),
-		column(rows, func(r row) string { return r.Origin }),
-		column(rows, func(r row) string { return r.Framework }),
-		column(rows, func(r row) string { return r.Application }),
-		column(rows, func(r row) uint32 { return r.Attempt }),
-		column(rows, func(r row) string { return r.Container }),
-		column(rows, func(r row) string { return r.Node }),
-		column(rows, func(r row) string { return r.Queue }),
-		column(rows, func(r row) string { return r.User }),
-		column(rows, func(r row) uint32 { return r.Unfinished }),
-		column(rows, func(r row) string { return r.State }),
-		column(rows, func(r row) string { return r.Name }),
-		column(rows, func(r row) int64 { return r.Count }),
-		column(rows, func(r row) *int64 { return nullable(&r.Priority) }),
-		column(rows, func(r row) *int64 { return nullable(&r.Size.MemoryMB) }),
-		column(rows, func(r row) *int64 { return nullable(&r.Size.VCores) }),
-		column(rows, func(r row) *int64 { return nullable(&r.Used.MemoryMB) }),
-		column(rows, func(r row) *int64 { return nullable(&r.Used.VCores) }),
-		column(rows, func(r row) *int64 { return nullable(&r.Free.MemoryMB) }),
-		column(rows, func(r row) *int64 { return nullable(&r.Free.VCores) }),
-		column(rows, func(r row) map[string]string { return r.Fields }),
-		column(rows, func(r row) string { return r.Text }),
-	}
-}
-
-func column[T any](rows []row, value func(row) T) []T {
-	values := make([]T, len(rows))
-	for i, r := range rows {
-		values[i] = value(r)
-	}
-	return values
-}
-
-func nullable(number *model.Optional) *int64 {
-	if !number.Known {
-		return nil
-	}
-	return &number.Value
-}
-
-func nullableTime(t *time.Time) *time.Time {
-	if t.IsZero() {
-		return nil
-	}
-	return t
+	return batch.Send()
 }

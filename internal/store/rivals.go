@@ -36,6 +36,7 @@ type lineKey struct {
 // and so has two hashes; and parsing anew, where the later row must win and some must go.
 type rivalry struct {
 	replace bool
+	none    bool // no chunk covers what another has
 	rivals  map[sourceKey]map[lineKey]rival
 	// unfinishedAt has the offsets at which an unfinished line is coming.
 	unfinishedAt map[int64]bool
@@ -45,6 +46,7 @@ func (s *Store) rivals(ctx context.Context, batches []model.Batch, replace bool)
 	r := &rivalry{replace: replace, rivals: map[sourceKey]map[lineKey]rival{}, unfinishedAt: map[int64]bool{}}
 	if scratch, ok := s.conn.(*scratchConn); ok {
 		if repeats, err := scratch.willWrite(ctx, batches); !repeats || err != nil {
+			r.none = true
 			return r, err
 		}
 	}

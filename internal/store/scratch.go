@@ -30,7 +30,7 @@ type scratchConn struct {
 
 var (
 	objectOf   = regexp.MustCompile(`(?m)^(?:CREATE TABLE IF NOT EXISTS|CREATE OR REPLACE VIEW|ALTER TABLE) (\w+)`)
-	identifier = regexp.MustCompile(`\w+`)
+	usedObject = regexp.MustCompile(`(?i)\b(?:FROM|JOIN|INTO)\s+(\w+)`)
 	commentary = regexp.MustCompile(`(?m)--.*$|COMMENT '(?:[^']|'')*'`)
 	slowCodec  = regexp.MustCompile(` CODEC\((?:Delta, )?ZSTD\)`)
 )
@@ -58,7 +58,7 @@ func (c *scratchConn) provide(ctx context.Context, statement string) error {
 	defer c.mu.Unlock()
 	if statement == "" {
 		for name := range c.pending {
-			statement += name + " "
+			statement += "FROM " + name + " "
 		}
 	}
 	// The statement's own settings and parameters are not for these.
@@ -69,7 +69,8 @@ func (c *scratchConn) provide(ctx context.Context, statement string) error {
 }
 
 func (c *scratchConn) create(ctx context.Context, text string) error {
-	for _, name := range identifier.FindAllString(commentary.ReplaceAllString(text, ""), -1) {
+	for _, use := range usedObject.FindAllStringSubmatch(commentary.ReplaceAllString(text, ""), -1) {
+		name := use[1]
 		statements := c.pending[name]
 		delete(c.pending, name)
 		for _, statement := range statements {
@@ -104,7 +105,7 @@ func (c *scratchConn) willWrite(ctx context.Context, batches []model.Batch) (rep
 		if c.repeats && !before && strings.Contains(view, eventsOnce) {
 			name := objectOf.FindStringSubmatch(view)[1]
 			c.pending[name] = []string{view}
-			err = errors.Join(err, c.create(ctx, name))
+			err = errors.Join(err, c.create(ctx, "FROM "+name))
 		}
 	}
 	return c.repeats, err

@@ -13,6 +13,7 @@ patterns:
   # Any AM that prints, in the library's own forms, a container and the ask that it does not match.
   - type: diagnostic
     match: 'Container: \[ContainerId: %{CONTAINER:application},.*? Resource: %{RESOURCE:granted},.*(?:not |n''t |mis)match.*?Capability\[%{RESOURCE:size}\]'
+    hot: true
     set: {state: grant_returned}
     example: 'Container: [ContainerId: container_1700000000000_0007_01_000002, NodeId: n1.example.org:8041, Resource: <memory:2048, vCores:1>, Priority: 1, ] does not match Capability[<memory:2048, vCores:2>]Priority[1]'
   # Not the library's: the RM's attempt page lists the same table of asks, from 2.7.

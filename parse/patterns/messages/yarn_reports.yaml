@@ -19,6 +19,7 @@ patterns:
   # yarn application -status, and the application page, whose cells may be copied one to a line.
   - type: app_report
     match: '^\s*(?:YarnApplication)?State\s*:\s*%{APP_STATE:state}\b'
+    hot: true
     unprefixed: true
     multiline: true
     example: "\tState : ACCEPTED"
@@ -54,11 +55,13 @@ patterns:
   # yarn application -status, spark-submit's report and the application page.
   - type: app_named
     match: '^\s*"?[Qq]ueue ?:\s+(?P<queue>[^\s,"]+)[\s;",]*$'
+    hot: true
     unprefixed: true
     example: "\t queue: etl"
   # The same.
   - type: app_named
     match: '^\s*"?[Uu]ser ?:\s+(?P<user>[^\s,"]+)[\s;",]*$'
+    hot: true
     unprefixed: true
     example: "\t user: ana"
   # spark-submit's report.
@@ -69,6 +72,7 @@ patterns:
   # Livy. Its reply keeps spark-submit's old lines, which say ACCEPTED, long after that.
   - type: app_report
     match: '(?:^|[{,\s])["'']?state["''] ?: ?["''](?:running|idle|busy|success)\b'
+    hot: true
     unprefixed: true
     set: {state: RUNNING}
     example: '  "state": "success",'
