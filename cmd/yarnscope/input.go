@@ -18,6 +18,7 @@ import (
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/render"
 	"yarnscope/internal/store"
+	"yarnscope/parse"
 )
 
 const (
@@ -82,6 +83,7 @@ func (f *inputFlags) open(cmd *cobra.Command, paths []string) (*store.Store, *mo
 		s, err := store.Open(cmd.Context(), location)
 		return s, nil, err
 	}
+	go parse.New() //nolint:errcheck // it compiles the patterns while the engine starts; load reports a failure
 	s, err := store.OpenScratch(cmd.Context(), cmp.Or(f.location, os.Getenv("YARNSCOPE_STORE")))
 	if err != nil {
 		return nil, nil, err

@@ -21,7 +21,7 @@ import (
 type scratchConn struct {
 	driver.Conn
 	mu      sync.Mutex
-	pending map[string][]string // by table or view, the statements that create it
+	pending map[string]string // by table or view, the statement that creates it
 
 	// Until some stretch of a source is written twice there are no repeats to hide, and reading is several times as fast.
 	reach   map[sourceKey]int64
@@ -29,25 +29,34 @@ type scratchConn struct {
 }
 
 var (
-	objectOf   = regexp.MustCompile(`(?m)^(?:CREATE TABLE IF NOT EXISTS|CREATE OR REPLACE VIEW|ALTER TABLE) (\w+)`)
-	usedObject = regexp.MustCompile(`(?i)\b(?:FROM|JOIN|INTO)\s+(\w+)`)
-	commentary = regexp.MustCompile(`(?m)--.*$|COMMENT '(?:[^']|'')*'`)
-	slowCodec  = regexp.MustCompile(` CODEC\((?:Delta, )?ZSTD\)`)
+	objectOf    = regexp.MustCompile(`(?m)^(?:CREATE TABLE IF NOT EXISTS|CREATE OR REPLACE VIEW|ALTER TABLE) (\w+)`)
+	usedObject  = regexp.MustCompile(`(?i)\b(?:FROM|JOIN|INTO)\s+(\w+)`)
+	addedColumn = regexp.MustCompile(`(?m)ADD COLUMN IF NOT EXISTS (.*?)(?: AFTER \w+)?,?$`)
+	commentary  = regexp.MustCompile(`(?m)--.*$|COMMENT '(?:[^']|'')*'`)
+	slowCodec   = regexp.MustCompile(` CODEC\((?:Delta, )?ZSTD\)`)
 )
 
 const eventsOnce = "FROM event_log FINAL"
 
 func newScratchConn(conn driver.Conn) *scratchConn {
-	c := &scratchConn{Conn: conn, pending: map[string][]string{}, reach: map[sourceKey]int64{}}
+	c := &scratchConn{Conn: conn, pending: map[string]string{}, reach: map[sourceKey]int64{}}
 	for _, statement := range slices.Concat(slices.Concat(sql.Migrations()...), sql.Views()) {
 		match := objectOf.FindStringSubmatch(statement)
-		if match == nil || strings.Contains(statement, "ADD INDEX") {
+		if match == nil {
 			continue
 		}
-		if strings.HasPrefix(match[0], "CREATE TABLE") {
-			statement = slowCodec.ReplaceAllString(statement, "") + " SETTINGS max_bytes_to_merge_at_max_space_in_pool = 8000000"
+		name := match[1]
+		statement = slowCodec.ReplaceAllString(statement, "")
+		switch {
+		case strings.HasPrefix(match[0], "CREATE TABLE"):
+			c.pending[name] = statement + " SETTINGS max_bytes_to_merge_at_max_space_in_pool = 8000000"
+		case strings.HasPrefix(match[0], "ALTER"):
+			for _, added := range addedColumn.FindAllStringSubmatch(statement, -1) {
+				c.pending[name] = strings.Replace(c.pending[name], "\n)\nENGINE", ",\n"+added[1]+"\n)\nENGINE", 1)
+			}
+		default:
+			c.pending[name] = statement
 		}
-		c.pending[match[1]] = append(c.pending[match[1]], statement)
 	}
 	return c
 }
@@ -71,19 +80,20 @@ func (c *scratchConn) provide(ctx context.Context, statement string) error {
 func (c *scratchConn) create(ctx context.Context, text string) error {
 	for _, use := range usedObject.FindAllStringSubmatch(commentary.ReplaceAllString(text, ""), -1) {
 		name := use[1]
-		statements := c.pending[name]
+		statement, pending := c.pending[name]
+		if !pending {
+			continue
+		}
 		delete(c.pending, name)
-		for _, statement := range statements {
-			if !c.repeats {
-				statement = strings.Replace(statement, eventsOnce, "FROM event_log", 1)
-			}
-			err := c.create(ctx, statement)
-			if err == nil {
-				err = c.Conn.Exec(ctx, statement)
-			}
-			if err != nil {
-				return fmt.Errorf("create %s: %w", name, err)
-			}
+		if !c.repeats {
+			statement = strings.Replace(statement, eventsOnce, "FROM event_log", 1)
+		}
+		err := c.create(ctx, statement)
+		if err == nil {
+			err = c.Conn.Exec(ctx, statement)
+		}
+		if err != nil {
+			return fmt.Errorf("create %s: %w", name, err)
 		}
 	}
 	return nil
@@ -104,7 +114,7 @@ func (c *scratchConn) willWrite(ctx context.Context, batches []model.Batch) (rep
 	for _, view := range sql.Views() {
 		if c.repeats && !before && strings.Contains(view, eventsOnce) {
 			name := objectOf.FindStringSubmatch(view)[1]
-			c.pending[name] = []string{view}
+			c.pending[name] = view
 			err = errors.Join(err, c.create(ctx, "FROM "+name))
 		}
 	}

@@ -9,7 +9,8 @@ signs AS
                                          ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS stretch
     FROM
     (
-        SELECT *, (type = 'app_report' AND state IN ('NEW', 'NEW_SAVING', 'SUBMITTED', 'ACCEPTED'))
+        SELECT subject, application_id, framework, origin, type, state, time, source_id, offset, ref,
+               (type = 'app_report' AND state IN ('NEW', 'NEW_SAVING', 'SUBMITTED', 'ACCEPTED'))
                   OR (type = 'diagnostic' AND fields['waiting'] != '') OR (type = 'cluster_size' AND count = 0) AS waiting,
                -- The RM's page says how long ago the application started.
                maxIf(time, type = 'app_age') OVER (PARTITION BY subject) AS shown_at,
