@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -114,6 +115,9 @@ func (f *inputFlags) load(cmd *cobra.Command, into *store.Store, paths []string)
 			progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription("Reading"), progressbar.OptionSetWidth(30),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		return forgivingWriter{bar}
+	}
+	if os.Getenv("GOGC") == "" { // a load holds about 100 MB whatever the input, and collecting less often saves a sixth of its time
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	input, err := load.Run(cmd.Context(), into, paths)
 	if bar != nil {
