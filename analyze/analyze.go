@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"yarnscope/internal/model"
@@ -85,7 +84,7 @@ func Run(ctx context.Context, store Querier, options Options) (model.Report, err
 }
 
 func (o Options) selects(w *wait) bool {
-	if o.Application != "" && w.Application != o.Application && !strings.HasSuffix(w.Application, "_"+o.Application) {
+	if o.Application != "" && !model.IsApplication(w.Application, o.Application) {
 		return false
 	}
 	if w.Since == 0 {
@@ -96,13 +95,12 @@ func (o Options) selects(w *wait) bool {
 }
 
 func (o Options) selectsQueue(path string) bool {
-	return o.Queue == "" || within(path, fullPath(o.Queue)) || strings.HasSuffix(path, "."+o.Queue)
+	return o.Queue == "" || model.InQueue(path, o.Queue)
 }
 
 // rootCauseFirst orders by kind, then as the gates are passed, since an earlier gate can cause
 // waits at a later one, then the most recent first.
 func rootCauseFirst(a, b model.Finding) int {
-	kinds := []string{model.KindStarved, model.KindRisk, model.KindLookalike}
 	since := func(f model.Finding) int64 {
 		if f.Since == nil {
 			return 0
@@ -110,7 +108,7 @@ func rootCauseFirst(a, b model.Finding) int {
 		return f.Since.UnixMilli()
 	}
 	return cmp.Or(
-		cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind)),
+		cmp.Compare(slices.Index(model.Kinds, a.Kind), slices.Index(model.Kinds, b.Kind)),
 		cmp.Compare(slices.Index(Causes(), a.Cause), slices.Index(Causes(), b.Cause)),
 		cmp.Compare(since(b), since(a)),
 		cmp.Compare(a.ID, b.ID),

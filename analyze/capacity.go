@@ -205,9 +205,3 @@ func (c *capacityQueue) describe(s *scene) string {
 	}
 	return s.say("guarantee of %s = %s of %v = %v", c.path, percent(c.fraction), s.cluster, c.guarantee)
 }
-
-// named puts a placeholder into the key of a setting whose queue is not known.
-func (v value) named() value {
-	v.key = strings.Replace(v.key, capacityPrefix+".", capacityPrefix+"QUEUE_PATH.", 1)
-	return v
-}

@@ -112,6 +112,11 @@ func (q *inquiry) statedAMLimit(v *verdict, told *fact) {
 	}
 	v.stated(told)
 	v.offer(change(setting, to, "this AM then fits in the share for AMs"))
-	v.bind("the queue's share for AMs is used up",
-		fmt.Sprintf("Running AMs use up the share that %s may spend on AMs, so the application is not activated", cmp.Or(q.app.queue, "the queue")))
+	notActivated(v, cmp.Or(q.app.queue, "the queue"))
+}
+
+const amShareUsedUp = "the queue's share for AMs is used up"
+
+func notActivated(v *verdict, who string) {
+	v.bind(amShareUsedUp, fmt.Sprintf("Running AMs use up the share that %s may spend on AMs, so the application is not activated", who))
 }

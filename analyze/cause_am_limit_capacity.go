@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // capacityAMLimit explains an application that CapacityScheduler did not activate. That alone proves
@@ -46,7 +47,7 @@ func (q *inquiry) capacityAMLimit(v *verdict, told *fact) {
 	userNeeded := q.ratio(q.amsWanted(own), queue.guarantee) / float64(max(perUser, 1e-6))
 	switch {
 	case !queue.known || queue.amShare.unseen:
-		v.show(q.say("the RM took the application in and did not activate it; %s run, using %v", plural(running, "AM"), used))
+		v.show(q.say("the RM took the application in and did not activate it; %s run, using %v", words.Plural(running, "AM"), used))
 		v.next = append(v.next, collectFile(capacityXML))
 		needed, userNeeded = q.ratio(q.amsWanted(apps), q.cluster), 0
 	case queue.dump != nil && queue.dump.Fields["maxActiveApplications"] != "":
@@ -68,7 +69,7 @@ func (q *inquiry) capacityAMLimit(v *verdict, told *fact) {
 	if told != nil {
 		v.stated(told)
 	}
-	v.bind("the queue's share for AMs is used up", fmt.Sprintf("Running AMs use up the share that %s may spend on AMs, so the application is not activated", who))
+	notActivated(v, who)
 }
 
 func (q *inquiry) showAMSum(v *verdict, derivation string, used, limit resources) {

@@ -53,6 +53,11 @@ func (q *inquiry) fairAMLimit(v *verdict, told *fact) {
 	if share := twentieths(sums.ratio(q.amsWanted(apps), base)); share <= 1 && (q.sized || used.mb > 0) {
 		v.offer(change(setting, decimal(share), "the AMs that wait then fit in the queue's share"))
 	}
-	v.offer(change(setting, "-1", "AMs are then not limited, and many at once could fill the queue"))
-	v.bind("the queue's share for AMs is used up", fmt.Sprintf("The AM does not fit in the share that %s may spend on AMs, so it is not placed", q.app.queue))
+	q.notPlacedForShare(v, setting)
+}
+
+// notPlacedForShare binds, and offers last the fix that always works.
+func (q *inquiry) notPlacedForShare(v *verdict, share value) {
+	v.offer(change(share, "-1", "AMs are then not limited, and many at once could fill the queue"))
+	v.bind(amShareUsedUp, fmt.Sprintf("The AM does not fit in the share that %s may spend on AMs, so it is not placed", q.app.queue))
 }

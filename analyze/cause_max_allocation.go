@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // An excess is an ask above the largest container, in one dimension or both.
@@ -119,16 +120,16 @@ func (q *inquiry) explainExcess(v *verdict, e excess) {
 		v.blame(limitIn(false, model.LimitContainer, "", resources{}, e.asked, e.limit))
 		over = q.say("%v, and the largest container is %v", memory(e.asked.mb), memory(e.limit.mb))
 		v.show(q.say("asked %v > largest container %v", memory(e.asked.mb), memory(e.limit.mb)))
-		raise = q.raiseMaximum(v, e, dimension{"mb", "MB", keyNodeMB, q.maxMB, func(r resources) int64 { return r.mb }})
+		raise = q.raiseMaximum(v, e, q.dimensions()[0])
 	}
 	if e.inVCores() {
-		over = cmp.Or(over, fmt.Sprintf("%s, and the largest container has %d", plural(e.asked.vcores, "vcore"), e.limit.vcores))
+		over = cmp.Or(over, fmt.Sprintf("%s, and the largest container has %d", words.Plural(e.asked.vcores, "vcore"), e.limit.vcores))
 		if q.wait.Kind != kindReply {
 			v.blame(limitIn(true, model.LimitContainer, "", resources{}, e.asked, e.limit))
-			v.show(fmt.Sprintf("asked %s > largest container %s", plural(e.asked.vcores, "vcore"), plural(e.limit.vcores, "vcore")))
+			v.show(fmt.Sprintf("asked %s > largest container %s", words.Plural(e.asked.vcores, "vcore"), words.Plural(e.limit.vcores, "vcore")))
 		}
 		if e.limit.vcores != 1 || !q.blameFIFO(v) {
-			raise = append(raise, q.raiseMaximum(v, e, dimension{"vcores", "vcores", keyNodeVCores, q.maxVCores, func(r resources) int64 { return r.vcores }})...)
+			raise = append(raise, q.raiseMaximum(v, e, q.dimensions()[1])...)
 		}
 	}
 	v.offer(raise...)

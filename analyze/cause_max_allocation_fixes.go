@@ -4,15 +4,8 @@ import (
 	"fmt"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
-
-// A dimension is memory or vcores, with the settings that bound it.
-type dimension struct {
-	suffix, unit string
-	nodeKey      string
-	maximum      value
-	of           func(resources) int64
-}
 
 // raiseMaximum returns the changes that admit the ask. The largest container is the least of the
 // scheduler's maximum, the queue's and the largest node, so each one below the ask must rise.
@@ -52,7 +45,7 @@ func (q *inquiry) raiseMaximum(v *verdict, e excess, d dimension) []model.Fix {
 	if clamped || nodes.isSet() && nodes.int() < asked {
 		v.cite(nodes.source)
 		v.use(nodes.onlyMismatch())
-		v.show(fmt.Sprintf("the largest node offers %s, and no container is larger than a node", grouped(nodes.int())+" "+d.unit))
+		v.show(fmt.Sprintf("the largest node offers %s, and no container is larger than a node", words.Grouped(nodes.int())+" "+d.unit))
 		fixes = append(fixes, change(nodes, itoa(asked+d.of(q.app.used)), "a node then holds the ask, if the hardware has it"))
 	} else if !nodes.isSet() {
 		v.next = append(v.next, "yarn node -list -showDetails  # a container cannot be larger than the largest node")
@@ -71,7 +64,7 @@ func (q *inquiry) queueMaximum(d dimension) value {
 		v.text = itoa(d.of(limit))
 		return v
 	}
-	v := q.lookUp(capacityXML, capacityPrefix+q.app.queue+".maximum-allocation-"+d.suffix, "")
+	v := q.queueSetting(q.app.queue, "maximum-allocation-"+d.suffix, "")
 	if dump := q.capacityQueue(q.app.queue).dump; dump != nil {
 		if limit, ok := dump.amount("maximumAllocation"); ok && d.of(limit) < d.maximum.int() {
 			return v.asLogged(itoa(d.of(limit)), citation{ref: dump.Ref, needle: "maximumAllocation ="})

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // An appLimit bounds how many of some applications may run at once.
@@ -25,7 +28,7 @@ func maxRunningApps(q *inquiry, v *verdict) {
 		return
 	}
 	told := q.told("running_apps")
-	var fixes fixList
+	var fixes []model.Fix
 	for _, limit := range q.appLimits() {
 		// Applications are admitted in the order of their ids.
 		ahead := slices.DeleteFunc(slices.Clone(limit.apps), func(a *application) bool { return a == q.app || a.id > q.app.id && a.am() == nil })
@@ -33,7 +36,7 @@ func maxRunningApps(q *inquiry, v *verdict) {
 			continue
 		}
 		v.rely(limit.setting)
-		v.show(fmt.Sprintf("%s may run %s at once, and %d came first", limit.who, plural(limit.setting.int(), "application"), len(ahead)))
+		v.show(fmt.Sprintf("%s may run %s at once, and %d came first", limit.who, words.Plural(limit.setting.int(), "application"), len(ahead)))
 		fixes = append(fixes, change(limit.setting, fmt.Sprint(len(limit.apps)), "all that wait may then run"))
 		if v.scope == "" {
 			v.scope = limit.who
@@ -81,7 +84,7 @@ func (q *inquiry) appLimits() []appLimit {
 }
 
 // statedAppLimit names the setting from YARN's own words, where no file gives its value.
-func (q *inquiry) statedAppLimit(v *verdict, told *fact) fixList {
+func (q *inquiry) statedAppLimit(v *verdict, told *fact) []model.Fix {
 	named := cmp.Or(q.overheard(func(f *fact) bool { return f.State == "running_apps" }), told)
 	queue := cmp.Or(fullPath(named.Queue), q.app.queue)
 	v.cite(named.cited())
@@ -93,7 +96,7 @@ func (q *inquiry) statedAppLimit(v *verdict, told *fact) fixList {
 		{false, false}: {file: fairXML, key: queue + "/maxRunningApps"},
 		{false, true}:  {file: fairXML, key: "/user." + named.User + ".maxRunningApps"},
 	}[[2]bool{told.Origin == "rm", named.User != ""}]
-	return fixList{change(key, "a larger number", "more applications may then run at once")}
+	return []model.Fix{change(key, "a larger number", "more applications may then run at once")}
 }
 
 func (q *inquiry) tooManyApps(v *verdict, refusal *fact) {
@@ -102,7 +105,7 @@ func (q *inquiry) tooManyApps(v *verdict, refusal *fact) {
 	// A user's limit is a fixed part of the queue's, so doubling one doubles the other.
 	to := max(setting.int(), refusal.Count, 1) * 2
 	v.stated(refusal)
-	v.show(fmt.Sprintf("%s has %s, running or pending, which is its limit", cmp.Or(refusal.User, queue.path), plural(refusal.Count, "application")))
+	v.show(fmt.Sprintf("%s has %s, running or pending, which is its limit", cmp.Or(refusal.User, queue.path), words.Plural(refusal.Count, "application")))
 	v.scope = queue.path
 	v.offer(change(setting, itoa(to), "the queue then accepts twice as many"))
 	v.bind("the queue takes no more applications", queue.path+" has as many applications as it may, so the RM refused this one")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // heartbeat is how close two asks must be, in milliseconds, to be sent together. AM logs often have whole seconds.
@@ -45,7 +46,7 @@ func mixedSizePriority(q *inquiry, v *verdict) {
 	}
 	q.explainReplacement(v, lost, winner)
 	if p, ok := q.pack(new(verdict)); ok && p.slots > 0 {
-		v.show(q.say("%v is free, with room for %s: the RM does not know that they are wanted", p.free, plural(p.slots, q.noun())))
+		v.show(q.say("%v is free, with room for %s: the RM does not know that they are wanted", p.free, words.Plural(p.slots, q.noun())))
 		v.citeGrant(lastGrant([]*application{q.app}))
 	} else {
 		v.suspect("the log does not show free room, so a limit may hold this ask as well")

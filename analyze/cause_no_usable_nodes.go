@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // noUsableNodes binds when no NodeManager is registered and healthy.
@@ -22,7 +22,7 @@ func noUsableNodes(q *inquiry, v *verdict) {
 	inTrouble := slices.ContainsFunc(q.nodes, func(n *node) bool { return n.state == "UNHEALTHY" || n.state == "LOST" || n.state == "refused" })
 	switch {
 	case len(usable) > 0:
-		v.pass(unlimited, fmt.Sprintf("%s %s running", plural(len(usable), "node"), isAre(int64(len(usable)))))
+		v.pass(unlimited, fmt.Sprintf("%s %s running", words.Plural(len(usable), "node"), isAre(int64(len(usable)))))
 		return
 	case q.wait.Kind == kindLogEnd && !inTrouble, q.wait.Kind != kindLogEnd && len(q.nodes) == 0 && lastGrant(q.apps) != nil:
 		return
@@ -42,10 +42,8 @@ func noUsableNodes(q *inquiry, v *verdict) {
 	if len(q.nodes) == 0 {
 		v.show("usable nodes: 0, so the cluster has 0 MB to grant")
 		v.cite(lastOf(q.logged, "rm_start").cited())
-		v.offer(model.Fix{
-			Property: "the NodeManagers", To: "running", Apply: "yarn --daemon start nodemanager, on each worker",
-			Effect: "they register, if yarn.resourcemanager.hostname in their yarn-site.xml names this RM",
-		})
+		v.offer(advice("the NodeManagers", "running",
+			"yarn --daemon start nodemanager, on each worker", "they register, if yarn.resourcemanager.hostname in their yarn-site.xml names this RM"))
 	} else {
 		state = q.showLostNodes(v)
 	}
@@ -124,32 +122,24 @@ func (n *node) hasBadDisks() bool {
 func (q *inquiry) offerRecovery(v *verdict, n *node) {
 	switch {
 	case n.hasBadDisks():
-		v.offer(model.Fix{
-			Property: "the disks under yarn.nodemanager.local-dirs and log-dirs", To: "writable and under 90% full",
-			Apply: "free space or mend permissions on the node", Effect: "the node turns healthy at its next check, within two minutes",
-		})
+		v.offer(advice("the disks under yarn.nodemanager.local-dirs and log-dirs", "writable and under 90% full",
+			"free space or mend permissions on the node", "the node turns healthy at its next check, within two minutes"))
 		// The file may be younger than the log, and already hold this fix.
 		threshold := q.lookUp(yarnSite, "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage", "90")
 		if threshold.float() < 98 {
 			v.offer(change(threshold, "98", "a disk that is merely full is used until 98%; a failed one is not helped"))
 		}
 	case n.state == "UNHEALTHY":
-		v.offer(model.Fix{
-			Property: "the node's health", To: "mended", Apply: "yarn node -status " + n.id + " shows its report",
-			Effect: "the node returns at its next health check",
-		})
+		v.offer(advice("the node's health", "mended",
+			"yarn node -status "+n.id+" shows its report", "the node returns at its next health check"))
 	case n.state == "refused" && n.trouble.State == "too_small":
 		v.rely(q.minMB)
 		v.offer(change(q.lookUp(yarnSite, keyNodeMB, ""), q.minMB.text, "a node must offer at least the minimum allocation to register"))
 	case n.state == "refused":
-		v.offer(model.Fix{
-			Property: "the files at yarn.resourcemanager.nodes.include-path and exclude-path", To: "admitting " + n.id,
-			Apply: "yarn rmadmin -refreshNodes, then start the NodeManager", Effect: "the node may register",
-		})
+		v.offer(advice("the files at yarn.resourcemanager.nodes.include-path and exclude-path", "admitting "+n.id,
+			"yarn rmadmin -refreshNodes, then start the NodeManager", "the node may register"))
 	default:
-		v.offer(model.Fix{
-			Property: "the NodeManagers", To: "running", Apply: "yarn --daemon start nodemanager, on each worker",
-			Effect: "they register again; their logs say why they stopped",
-		})
+		v.offer(advice("the NodeManagers", "running",
+			"yarn --daemon start nodemanager, on each worker", "they register again; their logs say why they stopped"))
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // partition returns the node label that the ask is for, which is empty for the default partition,
@@ -66,11 +69,11 @@ func partitionMismatch(q *inquiry, v *verdict) {
 }
 
 func (q *inquiry) labelCapacity(queue, label string) value {
-	return q.lookUp(capacityXML, capacityPrefix+queue+".accessible-node-labels."+label+".capacity", "0").named()
+	return q.queueSetting(queue, "accessible-node-labels."+label+".capacity", "0").named()
 }
 
 // shareLabel gives the queue, and each above it that has none, the whole of a partition.
-func (q *inquiry) shareLabel(label string) (fixes fixList) {
+func (q *inquiry) shareLabel(label string) (fixes []model.Fix) {
 	paths := lineage(q.app.queue)
 	if len(paths) == 0 {
 		paths = []string{"", "root"}
@@ -79,7 +82,7 @@ func (q *inquiry) shareLabel(label string) (fixes fixList) {
 		if capacity := q.labelCapacity(path, label); capacity.float() == 0 {
 			fixes = append(fixes, change(capacity, "100", "the queue then has the partition; its siblings' shares must still add up to 100"))
 		}
-		if access := q.lookUp(capacityXML, capacityPrefix+path+".accessible-node-labels", "*"); !slices.ContainsFunc(splitList(access.text), func(l string) bool { return l == label || l == "*" }) {
+		if access := q.queueSetting(path, "accessible-node-labels", "*"); !slices.ContainsFunc(splitList(access.text), func(l string) bool { return l == label || l == "*" }) {
 			fixes = append(fixes, change(access, access.text+","+label, "the queue may then use the label"))
 		}
 	}
@@ -93,8 +96,8 @@ func (q *inquiry) onlyLabelledNodes(v *verdict, labelled []*node, shown *fact) {
 		v.next = append(v.next, q.collectStatus())
 	}
 	v.cite(labelled[0].labelled.cited(), shown.cited())
-	v.show(fmt.Sprintf("all %s have a label, so the default partition has 0 MB", plural(len(labelled), "running node")))
-	expression := q.lookUp(capacityXML, capacityPrefix+q.app.queue+".default-node-label-expression", "").named()
+	v.show(fmt.Sprintf("all %s have a label, so the default partition has 0 MB", words.Plural(len(labelled), "running node")))
+	expression := q.queueSetting(q.app.queue, "default-node-label-expression", "").named()
 	v.offer(append(q.shareLabel(label), change(expression, label, "asks with no label then go to "+label))...)
 	v.offer(relabel("a node", ""))
 	v.bind("no node is in the default partition", "Every node has a label and the ask has none, so "+q.shortfall())
@@ -114,7 +117,7 @@ func (q *inquiry) labelRefused(v *verdict, refusal *fact) {
 	v.show(fmt.Sprintf("%s is not among the accessible-node-labels of %s", label, q.app.queue))
 	fixes := q.shareLabel(label)
 	if !q.given[capacityXML] {
-		fixes = append(fixes, change(q.lookUp(capacityXML, capacityPrefix+q.app.queue+".accessible-node-labels", ""), "a list that has "+label, "the queue may then use the label"))
+		fixes = append(fixes, change(q.queueSetting(q.app.queue, "accessible-node-labels", ""), "a list that has "+label, "the queue may then use the label"))
 	}
 	v.offer(fixes...)
 	v.bind("the queue may not use the label", fmt.Sprintf("%s may not use the label %s, so the RM refused the ask", q.app.queue, label))

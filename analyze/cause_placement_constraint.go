@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"yarnscope/internal/words"
 )
 
 // placementConstraint binds when nodes have room and the application will not take any of them:
@@ -31,12 +33,12 @@ func placementConstraint(q *inquiry, v *verdict) {
 	q.showNodes(v, p)
 	v.cite(shown.cited())
 	if shown.Type == "blacklist" {
-		v.show(fmt.Sprintf("the %s that would fit are all on blacklisted nodes", plural(p.slots, q.noun())))
+		v.show(fmt.Sprintf("the %s that would fit are all on blacklisted nodes", words.Plural(p.slots, q.noun())))
 		v.offer(advice("mapreduce.job.maxtaskfailures.per.tracker", "a larger number, once the tasks' failures are understood", applyResubmit, "a node is then blacklisted later"))
 		v.bind("the nodes with room are blacklisted", "The application has blacklisted every node that has room, so "+q.shortfall())
 		return
 	}
-	v.show(fmt.Sprintf("room for %s, and for none on %s", plural(p.slots, q.noun()), shown.Fields["hosts"]))
+	v.show(fmt.Sprintf("room for %s, and for none on %s", words.Plural(p.slots, q.noun()), shown.Fields["hosts"]))
 	fix := advice("relaxLocality", "true", applyResubmit, "the containers then go to other nodes when these are full")
 	fix.From = "false"
 	v.offer(fix)

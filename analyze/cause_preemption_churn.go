@@ -22,7 +22,7 @@ func preemptionChurn(q *inquiry, v *verdict) {
 	if q.is(fairScheduler) && q.hasFairOf2(9) {
 		v.offer(change(q.fairElement(q.app.queue, "allowPreemptionFrom", "true"), "false", effect))
 	} else if q.is(capacityScheduler) {
-		v.offer(change(q.lookUp(capacityXML, capacityPrefix+q.app.queue+".disable_preemption", "false"), "true", effect))
+		v.offer(change(q.queueSetting(q.app.queue, "disable_preemption", "false"), "true", effect))
 	}
 	v.offer(advice("the number of containers it asks for", "what its queue's share holds", applyResubmit, "it then borrows nothing that can be taken back"))
 	v.bind("its containers are taken back", fmt.Sprintf("Preemption took back %d of the application's %d containers, so its work is lost again and again", q.wait.Pending, q.wait.Granted))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 const (
@@ -40,7 +41,7 @@ func preemptionInactive(q *inquiry, v *verdict) {
 	q.showNodes(v, p)
 	amount := func(r resources) string {
 		if hog.inVCores {
-			return plural(r.vcores, "vcore")
+			return words.Plural(r.vcores, "vcore")
 		}
 		return q.say("%v", memory(r.mb))
 	}

@@ -27,7 +27,7 @@ func (q *inquiry) fairObstacles(v *verdict, hog imbalance, p packing, obstacle f
 		obstacle(clause, fixes...)
 	}
 
-	threshold := q.lookUp(yarnSite, keyFairPreemption+".cluster-utilization-threshold", "0.8")
+	threshold := q.utilizationThreshold()
 	if use := q.ratio(q.cluster.minus(p.free), q.cluster); use <= threshold.float() && !q.version.before(2, 5) {
 		v.rely(threshold)
 		obstacle(fmt.Sprintf("the cluster is %.0f%% used, not above the threshold of %s", use*100, percent(float32(threshold.float()))),
@@ -89,9 +89,9 @@ func (q *inquiry) capacityObstacles(v *verdict, hog imbalance, obstacle func(str
 		v.rely(observing)
 		obstacle("observe_only is on", change(observing, "false", "containers are then really taken back"))
 	}
-	exempt := q.lookUp(capacityXML, capacityPrefix+hog.queue+".disable_preemption", "false")
+	exempt := q.queueSetting(hog.queue, "disable_preemption", "false")
 	for _, path := range lineage(hog.queue) {
-		if setting := q.lookUp(capacityXML, capacityPrefix+path+".disable_preemption", "false"); setting.isSet() && !exempt.isSet() {
+		if setting := q.queueSetting(path, "disable_preemption", "false"); setting.isSet() && !exempt.isSet() {
 			exempt = setting
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // A ceiling is the maximum of one queue on the way from a leaf to the root.
@@ -54,7 +55,7 @@ func queueMax(q *inquiry, v *verdict) {
 	q.offerHigherCeilings(v, tight)
 	if c.room > 0 && told == nil {
 		q.measureCeilings(v, ceilings, "")
-		v.pass(c.room, q.say("%s has room for only %s under its maximum of %v", c.path, plural(c.room, q.noun()), c.limit))
+		v.pass(c.room, q.say("%s has room for only %s under its maximum of %v", c.path, words.Plural(c.room, q.noun()), c.limit))
 		return
 	}
 	q.measureCeilings(v, ceilings, c.path)
@@ -147,7 +148,7 @@ func (q *inquiry) offerHigherCeilings(v *verdict, tight []ceiling) {
 	raised := map[string]float64{} // each queue's new fraction of the cluster
 	for _, c := range tight {
 		needed := c.used.plus(q.wanted())
-		effect := fmt.Sprintf("%s then has room for %s more", c.path, plural(q.pending(), q.noun()))
+		effect := fmt.Sprintf("%s then has room for %s more", c.path, words.Plural(q.pending(), q.noun()))
 		if q.is(fairScheduler) {
 			// The queue gets a maximum of its own, even if the file's default is what held it.
 			setting := c.setting

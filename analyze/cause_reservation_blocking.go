@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // reservationBlocking binds when the ask fits on some nodes, and each of them is held for a larger
@@ -33,7 +34,7 @@ func reservationBlocking(q *inquiry, v *verdict) {
 		}
 		return
 	case len(open) > unlocated:
-		q.passIfSure(v, unlimited, plural(len(open)-unlocated, "node")+" with room for it are not reserved")
+		q.passIfSure(v, unlimited, words.Plural(len(open)-unlocated, "node")+" with room for it are not reserved")
 		return
 	case len(held)+len(open) == 0:
 		return
@@ -53,12 +54,12 @@ func reservationBlocking(q *inquiry, v *verdict) {
 		names = append(names, blocker.id)
 		q.showBlocker(v, blocker, held)
 	}
-	v.show(q.say("left idle by the reservations: %v on %s, room for %s", idle, plural(len(held), "node"), plural(p.slots, q.noun())))
+	v.show(q.say("left idle by the reservations: %v on %s, room for %s", idle, words.Plural(len(held), "node"), words.Plural(p.slots, q.noun())))
 	v.hold(blockers, func(a *application) resources { return a.used.plus(a.reservation.times(int64(a.reserved))) })
 	v.scope = strings.Join(names, " and ")
 	q.offerUnblocking(v, blockers[0], held)
 	v.bind("every node with room for it is reserved",
-		q.say("%v sits idle on %s reserved for a larger ask of %s, so %s", idle, plural(len(held), "node"), v.scope, q.shortfall()))
+		q.say("%v sits idle on %s reserved for a larger ask of %s, so %s", idle, words.Plural(len(held), "node"), v.scope, q.shortfall()))
 }
 
 // blocks reports whether an application's reservations are for something other than this ask.
@@ -97,9 +98,9 @@ func (q *inquiry) showBlocker(v *verdict, blocker *application, held []*node) {
 		v.cite(citation{ref: w.Ref})
 	}
 	if blocker.reservation.mb > 0 {
-		v.show(q.say("%s has reserved %s, each for %v", blocker.id, plural(count, "node"), blocker.reservation))
+		v.show(q.say("%s has reserved %s, each for %v", blocker.id, words.Plural(count, "node"), blocker.reservation))
 	} else {
-		v.show(fmt.Sprintf("%s has reserved %s, for more than they have free", blocker.id, plural(count, "node")))
+		v.show(fmt.Sprintf("%s has reserved %s, for more than they have free", blocker.id, words.Plural(count, "node")))
 	}
 }
 
@@ -122,7 +123,7 @@ func (q *inquiry) offerUnblocking(v *verdict, blocker *application, held []*node
 	}
 	v.offer(model.Fix{
 		Application: blocker.id, Property: "the blocking application", To: "stopped", Apply: "yarn application -kill " + blocker.id,
-		Effect: fmt.Sprintf("%s are released at once; run it when whole nodes are free", plural(len(held), "node")),
+		Effect: fmt.Sprintf("%s are released at once; run it when whole nodes are free", words.Plural(len(held), "node")),
 	})
 }
 

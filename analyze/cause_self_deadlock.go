@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"yarnscope/internal/words"
 )
 
 var slowStart = advice("mapreduce.job.reduce.slowstart.completedmaps", "1.0", applyResubmit, "reducers then start only when all maps are done")
@@ -53,7 +55,7 @@ func selfDeadlock(q *inquiry, v *verdict) {
 		v.bind("its own reducers hold the room", "The job's reducers hold the room that its maps need, so "+q.shortfall())
 	} else {
 		v.scope = q.app.queue
-		v.show(fmt.Sprintf("all %s in %s are Oozie launchers, which end only when their jobs have", plural(len(running), "running application"), q.app.queue))
+		v.show(fmt.Sprintf("all %s in %s are Oozie launchers, which end only when their jobs have", words.Plural(len(running), "running application"), q.app.queue))
 		v.offer(advice("oozie.launcher.mapred.job.queue.name", "a queue of their own", applyResubmit, "launchers then cannot fill the queue that their jobs need"))
 		v.bind("launchers hold the room", fmt.Sprintf("Oozie launchers fill %s and wait for jobs that cannot start, so %s", q.app.queue, q.shortfall()))
 	}

@@ -64,10 +64,3 @@ func (q *inquiry) symptom(v *verdict) string {
 	}
 	return q.shortfall()
 }
-
-func capitalize(text string) string {
-	if text != "" && text[0] >= 'a' && text[0] <= 'z' {
-		return string(text[0]-'a'+'A') + text[1:]
-	}
-	return text
-}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // A userBudget is CapacityScheduler's limit for one user of one queue.
@@ -69,7 +70,7 @@ func userLimit(q *inquiry, v *verdict) {
 	q.offerUserRoom(v, queue, used, q.userBudget(queue, q.ask.times(room)))
 	if room > 0 {
 		v.measure(q.userShare(used, budget.limit))
-		v.pass(room, q.say("%s may take only %s more under a limit of %v", q.app.user, plural(room, q.noun()), budget.limit))
+		v.pass(room, q.say("%s may take only %s more under a limit of %v", q.app.user, words.Plural(room, q.noun()), budget.limit))
 		return
 	}
 
@@ -92,7 +93,7 @@ func userLimit(q *inquiry, v *verdict) {
 	}
 	v.scope = q.app.queue + " " + q.app.user
 	v.bind(q.say("%s holds %v, above a limit of %v", q.app.user, used, budget.limit),
-		fmt.Sprintf("%s already holds more of %s than one user may, so %s", q.app.user, q.app.queue, q.shortfall()))
+		q.aboveUserLimit())
 }
 
 // userBudget works out the limit as it would be with more granted to this user.
@@ -120,10 +121,6 @@ func (q *inquiry) userBudget(queue *capacityQueue, more resources) userBudget {
 		most = queue.ceiling
 	}
 	return userBudget{limit: q.smaller(share, most).up(q.minimum()), capped: q.compare(most, share) <= 0, users: n}
-}
-
-func divideUp(r resources, n int64) resources {
-	return resources{(r.mb + n - 1) / n, (r.vcores + n - 1) / n}
 }
 
 func (q *inquiry) offerUserRoom(v *verdict, queue *capacityQueue, used resources, budget userBudget) {
@@ -165,4 +162,8 @@ func (q *inquiry) statedUserLimit(v *verdict, queue *capacityQueue, told *fact) 
 	v.offer(change(queue.factor.named(), to, "one user may then reach the queue's maximum"))
 	v.bind("the user is at the limit", fmt.Sprintf("%s already holds more of %s than one user may, so %s",
 		cmp.Or(q.app.user, "The user"), cmp.Or(q.app.queue, "the queue"), q.shortfall()))
+}
+
+func (q *inquiry) aboveUserLimit() string {
+	return fmt.Sprintf("%s already holds more of %s than one user may, so %s", cmp.Or(q.app.user, "The user"), cmp.Or(q.app.queue, "the queue"), q.shortfall())
 }

@@ -1,6 +1,11 @@
 package analyze
 
-import "fmt"
+import (
+	"fmt"
+
+	"yarnscope/internal/model"
+	"yarnscope/internal/words"
+)
 
 // vcoresIgnored binds when an application asks for several vcores and every container it is granted
 // has one. It is a risk: the containers do come, but nodes are overloaded, and an AM that checks
@@ -20,8 +25,8 @@ func vcoresIgnored(q *inquiry, v *verdict) {
 	v.standing = true
 	v.cite(citation{ref: q.wait.Ref}, q.scheduler.source)
 	v.citeGrant(lastGrant([]*application{q.app}))
-	v.show(fmt.Sprintf("asked for %s in each container; granted 1", plural(q.asked.vcores, "vcore")))
-	fixes := fixList{change(q.calculatorClass, dominantCalculator, "containers then get the vcores they ask for, and nodes fill up by vcores too")}
+	v.show(fmt.Sprintf("asked for %s in each container; granted 1", words.Plural(q.asked.vcores, "vcore")))
+	fixes := []model.Fix{change(q.calculatorClass, dominantCalculator, "containers then get the vcores they ask for, and nodes fill up by vcores too")}
 	if q.is(fifoScheduler) {
 		fixes = append(fixes, change(q.scheduler, capacitySchedulerClass, "FifoScheduler cannot count vcores"))
 	} else {

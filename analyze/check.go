@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // mostAlike is how many risks of one rule are listed singly. More become one finding.
@@ -102,8 +103,8 @@ func mergeAlike(risks []*risk) []*risk {
 		if r != group[0] {
 			continue
 		}
-		all := &verdict{confidence: r.confidence, summary: fmt.Sprintf("%s. The like holds for %s", r.summary, plural(len(group)-1, "more queue"))}
-		var fixes fixList
+		all := &verdict{confidence: r.confidence, summary: fmt.Sprintf("%s. The like holds for %s", r.summary, words.Plural(len(group)-1, "more queue"))}
+		var fixes []model.Fix
 		for _, member := range group {
 			all.show(member.arithmetic...)
 			all.cite(member.evidence...)

@@ -70,15 +70,6 @@ func (s *scene) fairMaximum(queue string) (resources, value) {
 	return limit, v
 }
 
-// unreadable reports a value that is set and cannot be understood.
-func (v value) unreadable() value {
-	if v.isSet() {
-		v.mismatch, v.source, v.unseen = fmt.Sprintf("%s sets %s to %q, which cannot be read", v.file, v.key, v.text), citation{}, true
-	}
-	v.text = ""
-	return v
-}
-
 func (s *scene) fairMinimum(queue string) resources {
 	amount, _ := s.fairAmount(s.fairElement(queue, "minResources", "").text, 0)
 	return amount

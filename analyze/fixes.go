@@ -38,8 +38,6 @@ const (
 	dominantCalculator     = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
 )
 
-type fixList = []model.Fix
-
 // advice is a fix that is not a setting of Hadoop's.
 func advice(what, to, apply, effect string) model.Fix {
 	return model.Fix{Property: what, To: to, Apply: apply, Effect: effect}

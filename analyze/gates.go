@@ -188,32 +188,15 @@ func (a *answer) alsoFix(fixes []model.Fix) {
 	}
 }
 
-// guessAMSize takes an AM whose size was never logged to be like the same user's others.
-func (q *inquiry) guessAMSize() bool {
-	if !q.forAM() || q.sized {
-		return false
-	}
-	for _, app := range slices.Backward(q.apps) {
-		if am := app.am(); am != nil && app.user == q.app.user && am.size().mb > q.ask.mb {
-			q.resize(am.size())
-			q.sizeGuess = q.say("the AM's size was not logged; it is taken to be %v, like that of %s", q.ask, app.id)
-			return true
+// admitted returns how many of the pending containers pass every gate, and the gate with the least
+// room. That is the zero value if all do.
+func (q *inquiry) admitted() (granted int64, tightest judged) {
+	granted = q.pending()
+	all, _ := walk(q)
+	for _, j := range all {
+		if j.room < granted {
+			granted, tightest = j.room, j
 		}
 	}
-	return false
+	return granted, tightest
 }
-
-// guessFromDefaults takes a container whose size was never logged to be as spark-defaults.conf, or its like, sets it.
-func (q *inquiry) guessFromDefaults() bool {
-	for _, ask := range q.defaultAsks() {
-		if !q.sized && ask.framework == q.framework() && ask.noun == q.noun() && ask.size.mb > 0 {
-			q.resize(ask.size)
-			q.sizeGuess = q.say("the size of the %s was not logged; it is taken to be %v, as the application's configuration gives it", q.noun(), q.asked)
-			return true
-		}
-	}
-	return false
-}
-
-// onlyMismatch keeps of a value only its disagreement with a file.
-func (v value) onlyMismatch() value { return value{mismatch: v.mismatch} }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -105,8 +104,6 @@ func (s *study) asWaited() model.Wait {
 	}
 	return w
 }
-
-func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
 
 func timeOf(ms int64) *time.Time {
 	if ms == 0 {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"yarnscope/internal/words"
 )
 
 // An inquiry is one wait in one scene: what each gate is asked about.
@@ -124,17 +126,10 @@ func (q *inquiry) shortfall() string {
 	case q.forAM():
 		return "the AM is not placed"
 	case q.wait.Granted > 0 && q.framework() != "mapreduce" && q.framework() != "tez":
-		return fmt.Sprintf("%s of %s %s not granted", grouped(q.pending()), plural(q.pending()+q.wait.Granted, q.noun()), isAre(q.pending()))
+		return fmt.Sprintf("%s of %s %s not granted", words.Grouped(q.pending()), words.Plural(q.pending()+q.wait.Granted, q.noun()), isAre(q.pending()))
 	default:
-		return fmt.Sprintf("%s %s not granted", plural(q.pending(), q.noun()), isAre(q.pending()))
+		return fmt.Sprintf("%s %s not granted", words.Plural(q.pending(), q.noun()), isAre(q.pending()))
 	}
-}
-
-func isAre(n int64) string {
-	if n == 1 {
-		return "is"
-	}
-	return "are"
 }
 
 // showAsk puts the size of the ask into a verdict's arithmetic.
@@ -165,4 +160,31 @@ func (q *inquiry) passIfSure(v *verdict, room int64, because string) {
 	} else if !q.complete() {
 		v.cannotTell("the input does not show all that is in use", collectWholeLog)
 	}
+}
+
+// guessAMSize takes an AM whose size was never logged to be like the same user's others.
+func (q *inquiry) guessAMSize() bool {
+	if !q.forAM() || q.sized {
+		return false
+	}
+	for _, app := range slices.Backward(q.apps) {
+		if am := app.am(); am != nil && app.user == q.app.user && am.size().mb > q.ask.mb {
+			q.resize(am.size())
+			q.sizeGuess = q.say("the AM's size was not logged; it is taken to be %v, like that of %s", q.ask, app.id)
+			return true
+		}
+	}
+	return false
+}
+
+// guessFromDefaults takes a container whose size was never logged to be as spark-defaults.conf, or its like, sets it.
+func (q *inquiry) guessFromDefaults() bool {
+	for _, ask := range q.defaultAsks() {
+		if !q.sized && ask.framework == q.framework() && ask.noun == q.noun() && ask.size.mb > 0 {
+			q.resize(ask.size)
+			q.sizeGuess = q.say("the size of the %s was not logged; it is taken to be %v, as the application's configuration gives it", q.noun(), q.asked)
+			return true
+		}
+	}
+	return false
 }

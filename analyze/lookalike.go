@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // The failures that resemble starvation and are not.
@@ -80,7 +81,7 @@ func noAuxService(q *inquiry, v *verdict, told *fact) string {
 
 func tokenExpired(_ *inquiry, v *verdict, told *fact) string {
 	late := value{text: told.Fields["now"]}.int() - value{text: told.Fields["expiry"]}.int()
-	v.show(fmt.Sprintf("by the node's clock the token had expired %s s earlier", grouped(late/1000)))
+	v.show(fmt.Sprintf("by the node's clock the token had expired %s s earlier", words.Grouped(late/1000)))
 	v.offer(advice("the clocks of the RM and the nodes", "in step", "run NTP on every host", "nodes then accept fresh tokens"))
 	return "YARN granted a container, and its node refused the token as expired"
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // A supply is what the nodes have of one resource type beyond memory and vcores, such as GPUs,
@@ -132,7 +133,7 @@ func (q *inquiry) shortOfOther(v *verdict, enoughInTotal bool) (short bool) {
 	v.cite(s.ask.cited(), s.roomiest.registration.cited())
 	v.show(fmt.Sprintf("%s: %d - %d in use = %d free, and one %s needs %d", s.name, s.total, s.total-s.free, s.free, q.noun(), s.each))
 	v.hold(q.where(func(a *application) bool { return a.holdsOther(s.name) > 0 }), everything)
-	v.offer(s.more(fmt.Sprintf("room for %s more, of %d each", plural(q.pending(), q.noun()), s.each)))
+	v.offer(s.more(fmt.Sprintf("room for %s more, of %d each", words.Plural(q.pending(), q.noun()), s.each)))
 	v.offer(stopHolders)
 	if enoughInTotal {
 		v.bind("no node has enough "+s.name, fmt.Sprintf("%d of %s %s free in total, but no one node has %d and room for the rest of the ask, so %s",

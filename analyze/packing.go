@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"yarnscope/internal/words"
 )
 
 // A packing is how an ask fits the nodes: what the gates on nodes have in common.
@@ -48,9 +50,9 @@ func (q *inquiry) showNodes(v *verdict, p packing) {
 	}
 	if len(q.unplaced) > 0 && p.inTotal > 0 {
 		if q.mostSlots(q.ask) == 0 {
-			v.show(fmt.Sprintf("the nodes of %s were not logged, but no placement of them leaves room", plural(len(q.unplaced), "container")))
+			v.show(fmt.Sprintf("the nodes of %s were not logged, but no placement of them leaves room", words.Plural(len(q.unplaced), "container")))
 		} else {
-			v.suspect(fmt.Sprintf("the nodes of %s were not logged; they are taken to be spread evenly", plural(len(q.unplaced), "container")))
+			v.suspect(fmt.Sprintf("the nodes of %s were not logged; they are taken to be spread evenly", words.Plural(len(q.unplaced), "container")))
 			v.next = append(v.next, "curl http://RM_HOST:8088/ws/v1/cluster/nodes  # what is free on each node")
 		}
 	}

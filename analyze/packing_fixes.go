@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // largerNodes is the fix that raises the nodes just enough for all that is pending.
@@ -19,7 +20,7 @@ func (q *inquiry) largerNodes(v *verdict) []model.Fix {
 	to := resources{0, unlimited}
 	to.mb = roundUp(leastThat(func(mb int64) bool { return slotsAt(resources{mb, unlimited}) >= q.pending() }), 1024)
 	to.vcores = leastThat(func(vcores int64) bool { return slotsAt(resources{to.mb, vcores}) >= q.pending() })
-	return q.growNodes(v, to, fmt.Sprintf("the nodes then hold %s more, if the hardware has it; more nodes do the same", plural(q.pending(), q.noun())))
+	return q.growNodes(v, to, fmt.Sprintf("the nodes then hold %s more, if the hardware has it; more nodes do the same", words.Plural(q.pending(), q.noun())))
 }
 
 // fewestSlots counts the containers that fit in what each node would have free. A fix must also hold
@@ -72,7 +73,7 @@ func (q *inquiry) smallerContainers() []model.Fix {
 		return q.fewestSlots(size, func(n *node) resources { return n.free().plus(q.ask.times(held[n])) }) >= wanted
 	}
 	effect := func(size resources) string {
-		return q.say("%s of %v then %s", plural(wanted, q.noun()), size, map[bool]string{true: "fits", false: "fit"}[wanted == 1])
+		return q.say("%s of %v then %s", words.Plural(wanted, q.noun()), size, map[bool]string{true: "fits", false: "fit"}[wanted == 1])
 	}
 	step := q.step().atLeast(resources{1, 1})
 	for size := q.ask.down(step); size.mb*2 >= q.ask.mb && size.mb >= q.minMB.int(); size.mb -= step.mb {

@@ -112,13 +112,6 @@ func limitIn(inVCores bool, kind, of string, used, ask, bound resources) model.L
 	return model.Limit{Kind: kind, Of: of, InVCores: inVCores, Used: used.in(inVCores), Ask: ask.in(inVCores), Bound: bound.in(inVCores)}
 }
 
-func (r resources) in(vcores bool) int64 {
-	if vcores {
-		return r.vcores
-	}
-	return r.mb
-}
-
 // grantsBefore returns when the containers of this size were granted, or nothing if some are no longer held.
 func (q *inquiry) grantsBefore() (grants []grant) {
 	if q.reported != nil || !q.sized || q.forAM() {

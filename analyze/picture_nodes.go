@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // maxGroups is how many bars are drawn for the nodes of one standing: with room or without, reserved or not.
@@ -26,7 +27,7 @@ func (q *inquiry) sketchNodes(ask resources) (groups []model.NodeGroup, notes []
 	case !q.knowsNodes():
 		return nil, append(notes, "The input does not give the size of every node.")
 	case len(q.unplaced) > 0 && len(q.usableNodes()) > 1:
-		return nil, append(notes, fmt.Sprintf("The nodes of %s were not logged, so what each node holds is not known.", plural(len(q.unplaced), "container")))
+		return nil, append(notes, fmt.Sprintf("The nodes of %s were not logged, so what each node holds is not known.", words.Plural(len(q.unplaced), "container")))
 	case len(q.supplies()) > 0:
 		return nil, append(notes, "The ask has a resource besides memory and vcores, which bars of those two would hide.")
 	}
@@ -50,7 +51,7 @@ func (q *inquiry) sketchNodes(ask resources) (groups []model.NodeGroup, notes []
 		alike[key].Count++
 	}
 	if unlocated > 0 {
-		notes = append(notes, fmt.Sprintf("The input does not say which nodes hold %s, so room that is drawn as free may be reserved.", plural(unlocated, "reservation")))
+		notes = append(notes, fmt.Sprintf("The input does not say which nodes hold %s, so room that is drawn as free may be reserved.", words.Plural(unlocated, "reservation")))
 	}
 	return mergeGroups(slices.Collect(maps.Values(alike))), notes
 }
@@ -98,7 +99,7 @@ func (q *inquiry) unusableNodes() []string {
 	}
 	var parts []string
 	for _, state := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, plural(counts[state], state+" node"))
+		parts = append(parts, words.Plural(counts[state], state+" node"))
 	}
 	return []string{"Not drawn: " + strings.Join(parts, ", ") + "."}
 }

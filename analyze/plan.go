@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // A Proposal is an application that someone means to run.
@@ -148,7 +149,7 @@ func (p *planner) chooseNodes() error {
 			p.assume("the nodes that the log mentions are all there are; the RM's start is not in it")
 		}
 		if left := len(p.nodes) - len(nodes); left > 0 {
-			p.assume("%s that %s labelled or not running cannot be used", plural(left, "node"), isAre(int64(left)))
+			p.assume("%s that %s labelled or not running cannot be used", words.Plural(left, "node"), isAre(int64(left)))
 		}
 		p.assume("nothing else runs on the nodes (--busy counts what does when the input ends)")
 	}

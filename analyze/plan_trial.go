@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 const unnamedUser = "the user"
@@ -44,7 +45,7 @@ func (p *planner) plan() model.Plan {
 		plan.LargestFit = &model.Size{MemoryMB: fit.mb, VCores: fit.vcores}
 	}
 	if t.granted == wanted {
-		plan.Summary = p.say("%s of %v would be granted in full.", plural(wanted, "container"), size)
+		plan.Summary = p.say("%s of %v would be granted in full.", words.Plural(wanted, "container"), size)
 		return plan
 	}
 	// What binds is judged as in a diagnosis: once the application holds all that it can get.
@@ -113,13 +114,13 @@ func (p *planner) showSlots(t trial, size resources) {
 		}
 	}
 	for _, g := range groups[:min(len(groups), most)] {
-		p.notes.show(p.say("%s of %v with room for %s each = %s", plural(counts[g], "node"), g.size, grouped(g.holds), grouped(counts[g]*g.holds)))
+		p.notes.show(p.say("%s of %v with room for %s each = %s", words.Plural(counts[g], "node"), g.size, words.Grouped(g.holds), words.Grouped(counts[g]*g.holds)))
 	}
 	if len(groups) > most {
 		p.notes.show(fmt.Sprintf("and %d more kinds of node", len(groups)-most))
 	}
 	if len(groups) > 1 {
-		p.notes.show("room on all nodes = " + grouped(t.slots(size)))
+		p.notes.show("room on all nodes = " + words.Grouped(t.slots(size)))
 	}
 }
 

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -57,4 +58,58 @@ func (s *scene) createsQueues(path string) bool {
 // queueSetting is a CapacityScheduler queue's own setting.
 func (s *scene) queueSetting(path, name, fallback string) value {
 	return s.lookUp(capacityXML, capacityPrefix+path+"."+name, fallback)
+}
+
+// queuePath turns a queue's logged name into its path. Up to 3.2 CapacityScheduler logs only the last part.
+func (s *scene) queuePath(name string) string {
+	if name == "" || name == "root" || strings.HasPrefix(name, "root.") || !s.is(capacityScheduler) {
+		return fullPath(name)
+	}
+	if s.paths[name] == "" {
+		if s.paths == nil {
+			s.paths = map[string]string{}
+		}
+		s.paths[name] = s.findQueue(name)
+	}
+	return s.paths[name]
+}
+
+func (s *scene) findQueue(name string) string {
+	for _, f := range s.logged {
+		if f.Type == "queue_path" && strings.HasSuffix(f.Queue, "."+name) {
+			return f.Queue
+		}
+	}
+	found := ""
+	for _, row := range s.byKey {
+		if row.File == capacityXML && strings.HasSuffix(row.Queue, "."+name) && (found == "" || row.Queue < found) {
+			found = row.Queue
+		}
+	}
+	return cmp.Or(found, fullPath(name))
+}
+
+func fullPath(queue string) string {
+	if queue == "" || within(queue, "root") {
+		return queue
+	}
+	return "root." + queue
+}
+
+// within reports whether a queue is another, or is under it.
+func within(path, ancestor string) bool {
+	return path == ancestor || strings.HasPrefix(path, ancestor+".")
+}
+
+func parentOf(path string) string {
+	return path[:max(strings.LastIndexByte(path, '.'), 0)]
+}
+
+// lineage returns a queue and its ancestors, from the leaf up.
+func lineage(path string) []string {
+	var paths []string
+	for ; path != ""; path = parentOf(path) {
+		paths = append(paths, path)
+	}
+	return paths
 }

@@ -66,7 +66,7 @@ func (q *inquiry) reportedAMLimit(v *verdict, told, entry *fact) {
 	if told != nil {
 		v.stated(told)
 	}
-	v.bind("the queue's share for AMs is used up", fmt.Sprintf("Running AMs use up the share that %s may spend on AMs, so the application is not activated", who))
+	notActivated(v, who)
 }
 
 // reportedFairAMLimit judges maxAMShare by FairScheduler's own figures. It reports zero for a limit that it has not worked out.
@@ -93,8 +93,7 @@ func (q *inquiry) reportedFairAMLimit(v *verdict, told, entry *fact, setting val
 	if to := twentieths(float64(wanted.mb) / float64(max(share.mb, 1))); to <= 1 && q.sized && wanted.vcores <= limit.vcores {
 		v.offer(change(setting, decimal(to), "the AMs that wait then fit in the queue's share"))
 	}
-	v.offer(change(setting, "-1", "AMs are then not limited, and many at once could fill the queue"))
-	v.bind("the queue's share for AMs is used up", fmt.Sprintf("The AM does not fit in the share that %s may spend on AMs, so it is not placed", q.app.queue))
+	q.notPlacedForShare(v, setting)
 }
 
 // reportedUserLimit binds if the user holds more than the limit that the RM reports, and says whether it has judged.
@@ -123,6 +122,6 @@ func (q *inquiry) reportedUserLimit(v *verdict, queue *capacityQueue, told *fact
 	}
 	v.scope = q.app.queue + " " + q.app.user
 	v.bind(q.say("%s holds %v, above a limit of %v", q.app.user, used, limit),
-		fmt.Sprintf("%s already holds more of %s than one user may, so %s", q.app.user, q.app.queue, q.shortfall()))
+		q.aboveUserLimit())
 	return true
 }

@@ -2,9 +2,7 @@ package analyze
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"strconv"
 )
 
 // resources is an amount of memory, in MiB, and vcores.
@@ -115,69 +113,13 @@ func (c calculator) ratio(a, b resources) float64 {
 	return ratio
 }
 
-// memory is an amount of MiB to be printed with its unit.
-type memory int64
-
-// say is Sprintf for arithmetic. It prints resources and memory for %v, with vcores only where they
-// count, and all in one unit so that the line can be checked by eye.
-func (c calculator) say(format string, args ...any) string {
-	gib, large := true, false
-	for _, arg := range args {
-		if mb, ok := memoryIn(arg); ok && mb < unlimited {
-			gib, large = gib && mb%1024 == 0, large || mb >= 10<<10
-		}
-	}
-	shown := make([]any, len(args))
-	for i, arg := range args {
-		shown[i] = arg
-		mb, ok := memoryIn(arg)
-		if !ok {
-			continue
-		}
-		text := grouped(mb) + " MB"
-		if mb >= unlimited {
-			text = "any memory"
-		} else if gib && large {
-			text = grouped(mb/1024) + " GiB"
-		}
-		if r, ok := arg.(resources); ok && c.vcores && r.vcores < unlimited {
-			text += " / " + plural(r.vcores, "vcore")
-		}
-		shown[i] = text
-	}
-	return fmt.Sprintf(format, shown...)
+func divideUp(r resources, n int64) resources {
+	return resources{(r.mb + n - 1) / n, (r.vcores + n - 1) / n}
 }
 
-func memoryIn(arg any) (int64, bool) {
-	switch value := arg.(type) {
-	case resources:
-		return value.mb, true
-	case memory:
-		return int64(value), true
+func (r resources) in(vcores bool) int64 {
+	if vcores {
+		return r.vcores
 	}
-	return 0, false
+	return r.mb
 }
-
-func grouped(n int64) string {
-	text := strconv.FormatInt(n, 10)
-	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
-
-func plural[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(int64(n)) + " " + noun
-}
-
-// decimal prints a setting's value without float noise.
-func decimal(value float64) string {
-	return strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)
-}
-
-func percent(fraction float32) string { return decimal(float64(fraction)*100) + "%" }
-
-func itoa(n int64) string { return strconv.FormatInt(n, 10) }

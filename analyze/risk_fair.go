@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 func fairMaximums(a *audit) {
@@ -147,9 +148,9 @@ func fairAppLimits(a *audit) {
 		total += a.fairSetting(path, "maxRunningApps", "queueMaxAppsDefault", "0").int()
 	}
 	if total > usual.int() {
-		v := a.flag("default-caps-root", "max-running-apps", "", "queueMaxAppsDefault also applies to root, so the whole cluster runs only %s at once", plural(usual.int(), "application"))
+		v := a.flag("default-caps-root", "max-running-apps", "", "queueMaxAppsDefault also applies to root, so the whole cluster runs only %s at once", words.Plural(usual.int(), "application"))
 		v.rely(usual)
-		v.show(fmt.Sprintf("the queues allow %s in all; root allows %s", grouped(total), usual.text))
+		v.show(fmt.Sprintf("the queues allow %s in all; root allows %s", words.Grouped(total), usual.text))
 		v.offer(change(a.fairElement("root", "maxRunningApps", ""), itoa(total), "each queue directly under root may then reach its own limit"))
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 const causePreemption = "preemption-inactive"
@@ -24,7 +27,7 @@ func wrongPreemptionSwitch(a *audit) {
 		v.rely(monitor, fair)
 		v.cite(a.scheduler.source)
 		v.show(fmt.Sprintf("FairScheduler's switch, %s, is %s", keyFairPreemption, fair.text))
-		fixes := fixList{change(monitor, "false", "FairScheduler has no use for it")}
+		fixes := []model.Fix{change(monitor, "false", "FairScheduler has no use for it")}
 		if !fair.isTrue() {
 			fixes = slices.Insert(fixes, 0, change(fair, "true", "FairScheduler's preemption is switched on"))
 			a.showFairConditions(v)
@@ -98,7 +101,7 @@ func (a *audit) minimumOnParents() {
 		v := a.flag("minimum-on-parent", causePreemption, parent, "The minimum of %s is not inherited by the queues under it, so none of them preempts to get it", parent)
 		v.rely(floor, timeout)
 		v.show(fmt.Sprintf("minResources of %s = %s; of each leaf under it = 0", parent, floor.text))
-		var fixes fixList
+		var fixes []model.Fix
 		for _, leaf := range under {
 			fixes = append(fixes, change(a.fairElement(leaf, "minResources", ""), fairText(a.fairMinimum(parent).scaled(1/float32(len(under)))), "the leaf then preempts up to that"))
 		}
@@ -127,7 +130,7 @@ func (a *audit) thresholdOutOfReach() {
 			v.cite(ask.settings[0].source, ask.settings[1].source)
 			relyOnNode(v, a.nodeSize(sides[0]))
 			relyOnNode(v, a.nodeSize(sides[1]))
-			v.show(a.say("a node of %v is full with %s of %v, which use %v", node, plural(a.count(size, node), ask.noun), size, full))
+			v.show(a.say("a node of %v is full with %s of %v, which use %v", node, words.Plural(a.count(size, node), ask.noun), size, full))
 		}
 		if use := a.ratio(full, node); use <= threshold.float() {
 			v := a.flag("threshold-out-of-reach", causePreemption, "", "Executors of the default size fill the cluster at %.0f%% use, and preemption waits for more than %s", use*100, percent(float32(threshold.float())))

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"yarnscope/internal/words"
 )
 
 func minimumAboveMaximum(a *audit) {
@@ -12,9 +14,9 @@ func minimumAboveMaximum(a *audit) {
 		if least.int() <= d.maximum.int() || least.unseen || d.maximum.unseen {
 			continue
 		}
-		v := a.flag("minimum-above-maximum", "max-allocation", "", "The smallest container, %s %s, is above the largest, so the RM will not start", grouped(least.int()), d.unit)
+		v := a.flag("minimum-above-maximum", "max-allocation", "", "The smallest container, %s %s, is above the largest, so the RM will not start", words.Grouped(least.int()), d.unit)
 		v.rely(least, d.maximum)
-		v.show(fmt.Sprintf("minimum %s %s > maximum %s %s", grouped(least.int()), d.unit, grouped(d.maximum.int()), d.unit))
+		v.show(fmt.Sprintf("minimum %s %s > maximum %s %s", words.Grouped(least.int()), d.unit, words.Grouped(d.maximum.int()), d.unit))
 		v.offer(change(d.maximum, itoa(max(least.int(), a.nodeSize(d).int())), "the maximum is then no less than the minimum"))
 		v.offer(change(least, d.maximum.text, "every container then has that size"))
 	}
@@ -31,10 +33,10 @@ func nodeBelowMinimum(a *audit) {
 		if node.int() >= least.int() {
 			continue
 		}
-		v := a.flag("node-below-minimum", "no-usable-nodes", "", "A node of %s %s is below the smallest container, so the RM refuses to register it", grouped(node.int()), d.unit)
+		v := a.flag("node-below-minimum", "no-usable-nodes", "", "A node of %s %s is below the smallest container, so the RM refuses to register it", words.Grouped(node.int()), d.unit)
 		v.rely(least)
 		relyOnNode(v, node)
-		v.show(fmt.Sprintf("node %s %s < minimum allocation %s %s", grouped(node.int()), d.unit, grouped(least.int()), d.unit))
+		v.show(fmt.Sprintf("node %s %s < minimum allocation %s %s", words.Grouped(node.int()), d.unit, words.Grouped(least.int()), d.unit))
 		v.offer(change(node, itoa(2*least.int()), "a node then holds an AM and one container, if the hardware has it"))
 		if node.int() > 1 {
 			v.offer(change(least, itoa(node.int()/2), "a node then holds two of the smallest containers"))
@@ -59,11 +61,11 @@ func maximumAboveNode(a *audit) {
 			fate = "is accepted and waits forever"
 		}
 		v := a.flag("maximum-above-node", "max-allocation", "", "The largest container is set to %s %s and the largest node has %s, so an ask in between %s",
-			grouped(d.maximum.int()), d.unit, grouped(node.int()), fate)
+			words.Grouped(d.maximum.int()), d.unit, words.Grouped(node.int()), fate)
 		v.scope = d.unit
 		v.rely(d.maximum)
 		relyOnNode(v, node)
-		v.show(fmt.Sprintf("maximum allocation %s %s > largest node %s %s", grouped(d.maximum.int()), d.unit, grouped(node.int()), d.unit))
+		v.show(fmt.Sprintf("maximum allocation %s %s > largest node %s %s", words.Grouped(d.maximum.int()), d.unit, words.Grouped(node.int()), d.unit))
 		if a.version.major == 0 {
 			v.show("before Hadoop 2.7 such an ask is accepted, and waits forever")
 		}
@@ -83,7 +85,7 @@ func oneVCore(a *audit) {
 		if node.int() > 1 {
 			to = node.int()
 			relyOnNode(v, node)
-			v.show("a node has " + plural(node.int(), "vcore"))
+			v.show("a node has " + words.Plural(node.int(), "vcore"))
 		}
 		v.offer(change(a.maxVCores, itoa(to), "containers may then have that many vcores, on nodes that do"))
 	case node.int() == 1 && !a.version.before(2, 7):
@@ -147,7 +149,7 @@ func queueAboveGlobalMaximum(a *audit) {
 			v := a.flag("queue-above-global-maximum", "max-allocation", path, "%s allows larger containers than the cluster does, so %s", path, outcome)
 			v.scope = d.unit
 			v.rely(own, d.maximum)
-			v.show(fmt.Sprintf("largest container of %s %s %s > the cluster's %s %s", path, grouped(figure), d.unit, grouped(d.maximum.int()), d.unit))
+			v.show(fmt.Sprintf("largest container of %s %s %s > the cluster's %s %s", path, words.Grouped(figure), d.unit, words.Grouped(d.maximum.int()), d.unit))
 			v.offer(change(d.maximum, itoa(figure), "the queue's limit then holds; other queues get it too unless they set their own"))
 			v.offer(change(own, "removed", "the queue then has the cluster's limit"))
 		}

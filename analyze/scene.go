@@ -1,12 +1,8 @@
 package analyze
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
-
-	"yarnscope/internal/model"
 )
 
 // A scene is the cluster at one moment.
@@ -61,29 +57,6 @@ func (h *history) sceneAt(moment int64, survey *survey) *scene {
 	s.addNodes()
 	return s
 }
-
-// loggedAt returns the state lines that hold at a moment: the set-up of the process, and the rest of its run.
-func (h *history) loggedAt(moment int64, run *run) []*fact {
-	var logged []*fact
-	for i := range h.state {
-		f := &h.state[i]
-		if f.At > moment {
-			break
-		}
-		switch f.Type {
-		case "rm_start":
-			// What an earlier process was set up with no longer holds. Nodes stay: this may be a standby.
-			logged = append(slices.DeleteFunc(logged, isSetup), f)
-		default:
-			if isSetup(f) || f.At >= run.Started {
-				logged = append(logged, f)
-			}
-		}
-	}
-	return logged
-}
-
-func isSetup(f *fact) bool { return slices.Contains(model.SetupTypes, f.Type) }
 
 func (s *scene) addApplications(h *history) {
 	for _, l := range h.lifetimes {
@@ -202,58 +175,4 @@ func lastGrant(apps []*application) *container {
 		}
 	}
 	return last
-}
-
-// queuePath turns a queue's logged name into its path. Up to 3.2 CapacityScheduler logs only the last part.
-func (s *scene) queuePath(name string) string {
-	if name == "" || name == "root" || strings.HasPrefix(name, "root.") || !s.is(capacityScheduler) {
-		return fullPath(name)
-	}
-	if s.paths[name] == "" {
-		if s.paths == nil {
-			s.paths = map[string]string{}
-		}
-		s.paths[name] = s.findQueue(name)
-	}
-	return s.paths[name]
-}
-
-func (s *scene) findQueue(name string) string {
-	for _, f := range s.logged {
-		if f.Type == "queue_path" && strings.HasSuffix(f.Queue, "."+name) {
-			return f.Queue
-		}
-	}
-	found := ""
-	for _, row := range s.byKey {
-		if row.File == capacityXML && strings.HasSuffix(row.Queue, "."+name) && (found == "" || row.Queue < found) {
-			found = row.Queue
-		}
-	}
-	return cmp.Or(found, fullPath(name))
-}
-
-func fullPath(queue string) string {
-	if queue == "" || within(queue, "root") {
-		return queue
-	}
-	return "root." + queue
-}
-
-// within reports whether a queue is another, or is under it.
-func within(path, ancestor string) bool {
-	return path == ancestor || strings.HasPrefix(path, ancestor+".")
-}
-
-func parentOf(path string) string {
-	return path[:max(strings.LastIndexByte(path, '.'), 0)]
-}
-
-// lineage returns a queue and its ancestors, from the leaf up.
-func lineage(path string) []string {
-	var paths []string
-	for ; path != ""; path = parentOf(path) {
-		paths = append(paths, path)
-	}
-	return paths
 }

@@ -2,9 +2,6 @@ package analyze
 
 import (
 	"cmp"
-	"fmt"
-	"math"
-	"strconv"
 	"strings"
 )
 
@@ -26,76 +23,6 @@ const (
 	keyNodeVCores    = "yarn.nodemanager.resource.cpu-vcores"
 	keyCalculator    = "yarn.scheduler.capacity.resource-calculator"
 )
-
-// A value is a setting, with where it came from.
-type value struct {
-	key, text string
-	file      string   // where it is set
-	source    citation // empty for a Hadoop default
-	logged    bool
-	unseen    bool   // it is a default, and the file that could override it was not given
-	mismatch  string // how a file disagrees with the log
-}
-
-func (v value) isSet() bool  { return v.source.ref != nil }
-func (v value) isTrue() bool { return strings.EqualFold(v.text, "true") }
-
-func (v value) float() float64 {
-	number, _ := strconv.ParseFloat(v.text, 64) // lookUp has checked that it is one
-	return number
-}
-
-func (v value) int() int64 { return int64(min(v.float(), unlimited)) }
-
-// lookUp returns what the files give for a key, else its default. If the default is a number,
-// a value that is not one is reported and passed over.
-func (f files) lookUp(file, key, fallback string) value {
-	v := value{key: key, file: file, text: fallback, unseen: !f.given[file]}
-	row := f.byKey[key]
-	if row == nil {
-		return v
-	}
-	if strings.Contains(row.Value, "${") { // reading the file has reported the variable
-		v.unseen = true
-		return v
-	}
-	if isNumber(fallback) && !isNumber(row.Value) {
-		v.unseen, v.mismatch = true, fmt.Sprintf("%s sets %s to %q, which is not a number", row.Path, row.Key, row.Value)
-		return v
-	}
-	v.text, v.source, v.unseen = row.Value, citation{ref: row.Ref}, false
-	return v
-}
-
-func isNumber(text string) bool {
-	number, err := strconv.ParseFloat(text, 64)
-	return err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
-}
-
-// asLogged overrides a value with what the RM logged at the time, which outranks a file of unknown age.
-func (v value) asLogged(text string, source citation) value {
-	same := strings.EqualFold(className(text), className(v.text))
-	if isNumber(text) && isNumber(v.text) {
-		same = math.Abs(value{text: text}.float()-v.float()) < 1e-3
-	}
-	if !same && v.isSet() {
-		v.mismatch = fmt.Sprintf("%s sets %s to %s, but the RM logged %s; the log was used", v.file, v.key, className(v.text), className(text))
-	} else if !same && !v.unseen && v.text != "" {
-		v.mismatch = fmt.Sprintf("%s leaves %s at %s, but the RM logged %s; the log was used", v.file, v.key, className(v.text), className(text))
-	}
-	if !same || !v.isSet() {
-		v.text = text
-	}
-	v.source, v.logged, v.unseen = source, true, false
-	return v
-}
-
-func className(text string) string {
-	if isNumber(text) {
-		return text
-	}
-	return text[strings.LastIndexByte(text, '.')+1:]
-}
 
 // settings are those that hold for the whole cluster at one moment.
 type settings struct {
@@ -208,24 +135,17 @@ func (s *settings) normalize(ask resources) resources {
 	return size
 }
 
-// A version is Hadoop's. The zero value is unknown, and is neither before nor from any release.
-type version struct {
-	major, minor, patch int
-	text                string
+// A dimension is memory or vcores, with the settings that bound it.
+type dimension struct {
+	suffix, unit string
+	nodeKey      string
+	maximum      value
+	of           func(resources) int64
 }
 
-func parseVersion(text string) version {
-	v := version{text: text}
-	_, _ = fmt.Sscanf(text, "%d.%d.%d", &v.major, &v.minor, &v.patch) // what cannot be read stays zero
-	return v
+func (s *settings) dimensions() [2]dimension {
+	return [2]dimension{
+		{"mb", "MB", keyNodeMB, s.maxMB, func(r resources) int64 { return r.mb }},
+		{"vcores", "vcores", keyNodeVCores, s.maxVCores, func(r resources) int64 { return r.vcores }},
+	}
 }
-
-func (v version) from(major, minor int) bool {
-	return v.major > major || v.major == major && v.minor >= minor
-}
-
-//nolint:unparam // it mirrors from
-func (v version) before(major, minor int) bool { return v.major > 0 && !v.from(major, minor) }
-
-// isCDH5 reports a build that calls itself 2.6 and has the FairScheduler of 2.9.
-func (v version) isCDH5() bool { return strings.Contains(v.text, "cdh5") }

@@ -64,12 +64,6 @@ var newerFeatures = []struct {
 	{"capacity as a weight", "3.4.0", "rejects", regexp.MustCompile(`capacity=[\d.]+w$`)},
 }
 
-// predates reports whether the version is known, and older than a release.
-func (v version) predates(release string) bool {
-	r := parseVersion(release)
-	return v.major > 0 && slices.Compare([]int{v.major, v.minor, v.patch}, []int{r.major, r.minor, r.patch}) < 0
-}
-
 // keyCauses say what a setting bears on. The first that matches counts.
 var keyCauses = []struct {
 	cause   string

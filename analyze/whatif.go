@@ -5,8 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-
-	"yarnscope/internal/model"
 )
 
 // byHand stands for the source of what the user gave on the command line. It is set, and quotes no line.
@@ -41,25 +39,12 @@ func (d database) lastLogged(ctx context.Context, known *survey, withApplication
 		h, err = d.history(ctx, known, []probe{{&study{wait: &wait{Until: last.Last}}, last.Last}})
 	} else {
 		err = d.ask(ctx, &h.state, factColumns, "cluster_state", parameters{"moments": []int64{last.Last}, "run_starts": []int64{last.Started}})
-		slices.SortFunc(h.state, inLogOrder)
+		h.orderState()
 	}
 	if err != nil {
 		return nil, err
 	}
 	return h.sceneAt(last.Last, known), nil
-}
-
-// setUp opens a store, and fetches only what describes the cluster's set-up: the runs of the RM, its REST replies, and the files.
-func setUp(ctx context.Context, store Querier, cluster string) (database, *survey, error) {
-	d, err := openDatabase(ctx, store, cluster)
-	known := &survey{Overview: d.Overview}
-	if err == nil && d.Has(model.TypeSnapshot) {
-		err = d.ask(ctx, &known.replies, factColumns+", loaded", "snapshots", nil)
-	}
-	if err == nil && d.Has(model.TypeDocument) {
-		err = d.ask(ctx, &known.files, settingColumns, "settings", nil)
-	}
-	return d, known, err
 }
 
 // under returns the scene as it would be with other files and, if one is given, another version of
@@ -135,13 +120,6 @@ func (q *inquiry) grant(count int64) {
 			q.app.containers, q.app.used = append(q.app.containers, c), q.app.used.plus(q.ask)
 			q.wait.Pending, q.wait.Granted, count = q.wait.Pending-1, q.wait.Granted+1, count-1
 		}
-	}
-}
-
-func (s *settings) dimensions() [2]dimension {
-	return [2]dimension{
-		{"mb", "MB", keyNodeMB, s.maxMB, func(r resources) int64 { return r.mb }},
-		{"vcores", "vcores", keyNodeVCores, s.maxVCores, func(r resources) int64 { return r.vcores }},
 	}
 }
 

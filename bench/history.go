@@ -51,9 +51,8 @@ func newArchive(b *bench, c *busyCluster, logs string, events int64) *archive {
 	must(conn.QueryRow(b, "SELECT source_id, count() FROM event_log GROUP BY source_id ORDER BY 2 DESC LIMIT 1").Scan(&source, &each))
 	for n := int64(1); n*int64(each) < events; n++ {
 		shift := n * int64(c.second+60)
-		must(conn.Exec(b, earlierCopy, named(map[string]any{
-			"copy": n, "shift": shift, "source": source, "from": fmt.Sprint(c.started.UnixMilli()), "to": fmt.Sprint(c.started.UnixMilli() - shift*1000),
-		})...))
+		must(conn.Exec(b, earlierCopy, clickhouse.Named("copy", n), clickhouse.Named("shift", shift), clickhouse.Named("source", source),
+			clickhouse.Named("from", fmt.Sprint(c.started.UnixMilli())), clickhouse.Named("to", fmt.Sprint(c.started.UnixMilli()-shift*1000))))
 	}
 	must(a.analyst.Round(b))
 	for merges := uint64(1); merges > 0; time.Sleep(time.Second) { // or they would take a core from what is timed
@@ -82,11 +81,4 @@ func history(b *bench) {
 	}, timeDiagnosis(b, check, "--store", large.folder, "--app", victim), timeDiagnosis(b, check, "--store", small.folder, "--app", victim))
 	report("One round of `serve`, 100 million events", m[0], "10 million", m[1], "s", target{atMost: 2})
 	report("`diagnose --app`, 100 million events", m[2], "10 million", m[4], "s", target{atMost: 2})
-}
-
-func named(parameters map[string]any) (args []any) {
-	for name, value := range parameters {
-		args = append(args, clickhouse.Named(name, value))
-	}
-	return args
 }

@@ -17,23 +17,10 @@ import (
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/store"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 func TestMain(m *testing.M) { storetest.Main(m) }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	must(t, err)
-	return string(text)
-}
 
 // run returns what a program prints, and skips the test if it is not installed.
 func run(t *testing.T, program string, args ...string) string {
@@ -53,7 +40,7 @@ func TestSystemdAcceptsTheUnits(t *testing.T) {
 	for _, unit := range units {
 		// It insists on a program that is installed.
 		path := filepath.Join(t.TempDir(), filepath.Base(unit))
-		must(t, os.WriteFile(path, []byte(strings.Replace(read(t, unit), "ExecStart=yarnscope", "ExecStart=true", 1)), 0o644))
+		testkit.Must(t, os.WriteFile(path, []byte(strings.Replace(testkit.Read(t, unit), "ExecStart=yarnscope", "ExecStart=true", 1)), 0o644))
 		if said := run(t, "systemd-analyze", "verify", path); strings.Contains(said, filepath.Base(unit)) {
 			t.Error(said)
 		}
@@ -61,7 +48,7 @@ func TestSystemdAcceptsTheUnits(t *testing.T) {
 }
 
 func TestComposeAcceptsItsFile(t *testing.T) {
-	for _, required := range regexp.MustCompile(`\$\{(\w+):\?}`).FindAllStringSubmatch(read(t, "compose/compose.yaml"), -1) {
+	for _, required := range regexp.MustCompile(`\$\{(\w+):\?}`).FindAllStringSubmatch(testkit.Read(t, "compose/compose.yaml"), -1) {
 		t.Setenv(required[1], t.TempDir())
 	}
 	compose := []string{"docker-compose"}
@@ -79,9 +66,9 @@ func TestPrometheusAcceptsTheRulesAndTheirMetricsExist(t *testing.T) {
 	var source strings.Builder
 	files, _ := filepath.Glob("../[ci]*/*/*.go") // cmd, ingest and internal
 	for _, file := range files {
-		source.WriteString(read(t, file))
+		source.WriteString(testkit.Read(t, file))
 	}
-	for _, metric := range regexp.MustCompile(`yarnscope_(\w+)`).FindAllStringSubmatch(read(t, "prometheus/rules.yaml"), -1) {
+	for _, metric := range regexp.MustCompile(`yarnscope_(\w+)`).FindAllStringSubmatch(testkit.Read(t, "prometheus/rules.yaml"), -1) {
 		if !strings.Contains(source.String(), `"`+metric[1]+`"`) {
 			t.Errorf("there is no metric %s", metric[0])
 		}
@@ -94,17 +81,17 @@ func serverWithUsers(t *testing.T) func(user string) *store.Store {
 	t.Setenv("YARNSCOPE_READER_PASSWORD", "yarnscope_reader-secret")
 	folder := t.TempDir()
 	lease, err := engine.Attach(t.Context(), folder)
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = lease.Address(t.Context())
-	must(t, err)
-	must(t, lease.Close())
-	must(t, os.Mkdir(filepath.Join(folder, "users.d"), 0o700))
-	must(t, os.WriteFile(filepath.Join(folder, "users.d", "yarnscope.xml"), []byte(read(t, "clickhouse/users.xml")), 0o600))
+	testkit.Must(t, err)
+	testkit.Must(t, lease.Close())
+	testkit.Must(t, os.Mkdir(filepath.Join(folder, "users.d"), 0o700))
+	testkit.Must(t, os.WriteFile(filepath.Join(folder, "users.d", "yarnscope.xml"), []byte(testkit.Read(t, "clickhouse/users.xml")), 0o600))
 	lease, err = engine.Attach(t.Context(), folder)
-	must(t, err)
-	t.Cleanup(func() { must(t, lease.Close()) })
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, lease.Close()) })
 	address, err := lease.Address(t.Context())
-	must(t, err)
+	testkit.Must(t, err)
 	return func(user string) *store.Store {
 		return storetest.Open(t, fmt.Sprintf("clickhouse://%s:%[1]s-secret@%s/yarnscope", user, address))
 	}
@@ -114,8 +101,8 @@ func TestTheUsersMayDoTheirWorkAndNoMoreAndTheDashboardRuns(t *testing.T) {
 	open := serverWithUsers(t)
 	writer := open("yarnscope_writer")
 	_, err := pipeline.Load{Cluster: "prod", Timezone: "UTC"}.Run(t.Context(), writer, []string{"../lab/recordings/story-stuck-in-accepted"})
-	must(t, err)
-	must(t, (&pipeline.Analyst{Store: writer, MinWait: time.Minute}).Round(t.Context()))
+	testkit.Must(t, err)
+	testkit.Must(t, (&pipeline.Analyst{Store: writer, MinWait: time.Minute}).Round(t.Context()))
 
 	reader := open("yarnscope_reader")
 	storetest.Want(t, reader, "SELECT cause FROM findings WHERE kind = 'starved'", "user-limit")
@@ -145,7 +132,7 @@ func dashboardQueries(t *testing.T) (queries []string) {
 		}
 		Panels []struct{ Targets []struct{ RawSQL string } }
 	}
-	must(t, json.Unmarshal([]byte(read(t, "grafana/yarnscope.json")), &dashboard))
+	testkit.Must(t, json.Unmarshal([]byte(testkit.Read(t, "grafana/yarnscope.json")), &dashboard))
 	for _, variable := range dashboard.Templating.List {
 		if variable.Type == "query" {
 			queries = append(queries, variable.Query)

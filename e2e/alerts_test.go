@@ -11,6 +11,7 @@ import (
 
 	"yarnscope/internal/alerttest"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 	"yarnscope/internal/yarntest"
 )
 
@@ -23,7 +24,7 @@ func TestServeAlertsARealAlertmanager(t *testing.T) {
 	c.Submit("ana", "default").Run(0, 4096)
 	waiting := c.Submit("ben", "default")
 	c.File("samza.log", "2019-01-02 03:04:05,000 INFO SamzaYarnAppMasterLifecycle: Got AM register response. The YARN RM supports container requests with max-mem: 16384, max-cpu: 1\n")
-	logs, rules := c.Write(t), writeFile(t, filepath.Join(t.TempDir(), "rules.yaml"), "groups: []\n")
+	logs, rules := c.Write(t), testkit.Write(t, filepath.Join(t.TempDir(), "rules.yaml"), "groups: []\n")
 	serve := start(t, "serve", "--store", storetest.URL(t), "--state", t.TempDir(), "--watch", logs, "--timezone", "UTC",
 		"--listen", "127.0.0.1:0", "--interval", "2s", "--rules", rules, "--alertmanager", manager.URL)
 
@@ -36,21 +37,21 @@ func TestServeAlertsARealAlertmanager(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 
-	writeFile(t, rules, "groups: [{name: site, rules: [{alert: Named, sql: SELECT nothing}]}]\n")
-	must(t, serve.Process.Signal(syscall.SIGHUP))
+	testkit.Write(t, rules, "groups: [{name: site, rules: [{alert: Named, sql: SELECT nothing}]}]\n")
+	testkit.Must(t, serve.Process.Signal(syscall.SIGHUP))
 	serve.awaitLog(t, "rules.yaml:1: Named: sql:")
-	writeFile(t, rules, `groups: [{name: site, rules: [{alert: Named, sql: "SELECT '<b>\\n\\xff' AS name"}]}]`)
-	must(t, serve.Process.Signal(syscall.SIGHUP))
+	testkit.Write(t, rules, `groups: [{name: site, rules: [{alert: Named, sql: "SELECT '<b>\\n\\xff' AS name"}]}]`)
+	testkit.Must(t, serve.Process.Signal(syscall.SIGHUP))
 	serve.awaitLog(t, "reloaded the rules")
 
 	c.Forget("rm.log")
 	c.Now = time.Now().UTC()
 	waiting.State("ACCEPTED", "KILLED")
 	log, err := os.OpenFile(filepath.Join(logs, "rm.log"), os.O_APPEND|os.O_WRONLY, 0)
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = log.WriteString(c.Text("rm.log"))
-	must(t, err)
-	must(t, log.Close())
+	testkit.Must(t, err)
+	testkit.Must(t, log.Close())
 	manager.Await(t, "YarnApplicationStarved", 0)
 	if got := manager.Await(t, "Named", 1)[0]; got.Labels["name"] != "<b>\\n\uFFFD" {
 		t.Errorf("got %+v", got)

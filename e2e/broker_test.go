@@ -21,6 +21,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kfake"
 
 	"yarnscope/ingest/kafka"
+	"yarnscope/internal/testkit"
 )
 
 const kafkaPassword = "open-sesame"
@@ -71,15 +72,15 @@ func startBroker(t *testing.T, dir string) *broker {
 	if !hasKafka(t) {
 		var err error
 		b.fake, err = kfake.NewCluster(kfake.Ports(b.port))
-		must(t, err)
+		testkit.Must(t, err)
 		return b
 	}
-	must(t, os.MkdirAll(dir, 0o700))
+	testkit.Must(t, os.MkdirAll(dir, 0o700))
 	for _, name := range []string{"TLS", "MTLS", "SASL"} {
 		b.secured[name] = fmt.Sprint("127.0.0.1:", freePort(t))
 	}
 	certificate := writeCertificate(t, dir)
-	writeFile(t, filepath.Join(dir, "extra.properties"), fmt.Sprintf(`
+	testkit.Write(t, filepath.Join(dir, "extra.properties"), fmt.Sprintf(`
 listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,TLS:SSL,MTLS:SSL,SASL:SASL_SSL
 ssl.keystore.type=PEM
 ssl.keystore.location=%[1]s
@@ -94,7 +95,7 @@ auto.create.topics.enable=false
 log.retention.check.interval.ms=500
 log.initial.task.delay.ms=0
 `, certificate, kafkaPassword))
-	writeFile(t, filepath.Join(dir, "format.args"),
+	testkit.Write(t, filepath.Join(dir, "format.args"),
 		fmt.Sprintf("--add-scram\nSCRAM-SHA-256=[name=ana,password=%[1]s]\n--add-scram\nSCRAM-SHA-512=[name=ana,password=%[1]s]\n", kafkaPassword))
 	b.start(t)
 	return b
@@ -165,15 +166,15 @@ func topicOf(t *testing.T) string { return strings.ReplaceAll(t.Name(), "/", "."
 // writeCertificate makes one PEM file that serves as the CA, and as the server's and the client's key and certificate.
 func writeCertificate(t *testing.T, dir string) string {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	must(t, err)
+	testkit.Must(t, err)
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "test"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: true, BasicConstraintsValid: true,
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour), KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature,
 	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	must(t, err)
+	testkit.Must(t, err)
 	private, err := x509.MarshalPKCS8PrivateKey(key)
-	must(t, err)
-	return writeFile(t, filepath.Join(dir, "all.pem"),
+	testkit.Must(t, err)
+	return testkit.Write(t, filepath.Join(dir, "all.pem"),
 		string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}))+string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})))
 }

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"yarnscope/internal/proctest"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 // A writer logs numbered grants to two files, one rotated by renaming and one by copying and truncating.
@@ -45,25 +45,25 @@ func (w *writer) write(t *testing.T, count int) {
 	renamed := w.random.IntN(2) == 0
 	path := filepath.Join(w.dir, map[bool]string{true: "renamed.log", false: "copied.log"}[renamed])
 	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	must(t, err)
+	testkit.Must(t, err)
 	cut := w.random.IntN(text.Len()) // in the middle of a line
 	for _, part := range []string{text.String()[:cut], text.String()[cut:]} {
 		_, err = file.WriteString(part)
-		must(t, err)
+		testkit.Must(t, err)
 		time.Sleep(time.Duration(w.random.IntN(20)) * time.Millisecond)
 	}
-	must(t, file.Close())
+	testkit.Must(t, file.Close())
 	if w.random.IntN(8) > 0 {
 		return
 	}
 	w.rotations++
 	if rotated := fmt.Sprint(path, ".", w.rotations); renamed {
-		must(t, os.Rename(path, rotated))
+		testkit.Must(t, os.Rename(path, rotated))
 	} else {
 		content, err := os.ReadFile(path)
-		must(t, err)
-		writeFile(t, rotated, string(content))
-		must(t, os.Truncate(path, 0))
+		testkit.Must(t, err)
+		testkit.Write(t, rotated, string(content))
+		testkit.Must(t, os.Truncate(path, 0))
 	}
 }
 
@@ -97,7 +97,7 @@ func TestFaults(t *testing.T) {
 		func(*rand.Rand) { b.kill(); b.start(t) },
 		func(*rand.Rand) {
 			eventually(t, "the engine runs", "<nil>", func() string {
-				if pid := proctest.EnginePID(location); pid > 0 {
+				if pid := testkit.EnginePID(location); pid > 0 {
 					return fmt.Sprint(syscall.Kill(pid, syscall.SIGKILL))
 				}
 				return "no engine"
@@ -201,7 +201,7 @@ func TestOutageOfKafka(t *testing.T) {
 func TestOutageOfClickHouse(t *testing.T) {
 	t.Parallel()
 	server, err := url.Parse(storetest.URL(t))
-	must(t, err)
+	testkit.Must(t, err)
 	proxy, address := storetest.NewProxy(t, nil), server.Host
 	connect := func() {
 		proxy.To(func(ctx context.Context) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, "tcp", address) })
@@ -217,12 +217,12 @@ func TestOutageOfTheDisk(t *testing.T) {
 	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=256m"); err != nil {
 		t.Skipf("this needs the right to mount a small tmpfs: %v", err)
 	}
-	t.Cleanup(func() { must(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
+	t.Cleanup(func() { testkit.Must(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
 	ballast := filepath.Join(disk, "ballast")
 	fill := func() {
 		if err := os.WriteFile(ballast, make([]byte, 256<<20), 0o600); err == nil {
 			t.Fatal("the disk is not full")
 		}
 	}
-	outage(t, shared(t), filepath.Join(disk, "store"), "space", theConsumer, fill, func() { must(t, os.Remove(ballast)) })
+	outage(t, shared(t), filepath.Join(disk, "store"), "space", theConsumer, fill, func() { testkit.Must(t, os.Remove(ballast)) })
 }

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"yarnscope/internal/engine"
+	"yarnscope/internal/testkit"
 )
 
 var (
@@ -53,13 +54,6 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // eventually polls until get returns want.
 func eventually(t *testing.T, what, want string, get func() string) {
 	t.Helper()
@@ -79,7 +73,7 @@ func freePort(t testing.TB) int {
 	for {
 		port := 10000 + rand.IntN(10000)
 		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
-			must(t, listener.Close())
+			testkit.Must(t, listener.Close())
 			return port
 		}
 	}
@@ -97,7 +91,7 @@ func launch(t testing.TB, environment []string, program string, args ...string) 
 	t.Helper()
 	p := &process{Cmd: exec.CommandContext(context.Background(), program, args...), ended: make(chan struct{})}
 	p.Env, p.Stdout, p.Stderr = append(os.Environ(), environment...), p, p
-	must(t, p.Start())
+	testkit.Must(t, p.Start())
 	go func() { _ = p.Wait(); close(p.ended) }()
 	return p
 }
@@ -145,7 +139,7 @@ func (p *process) exitStatus(t *testing.T) int {
 func (p *process) stop(t *testing.T) {
 	t.Helper()
 	p.awaitLog(t, "started") // signals are handled from then on
-	must(t, p.Process.Signal(syscall.SIGTERM))
+	testkit.Must(t, p.Process.Signal(syscall.SIGTERM))
 	if status := p.exitStatus(t); status != 0 {
 		t.Errorf("%s exited with %d:\n%s", p.Args[1], status, p.log())
 	}
@@ -162,12 +156,12 @@ func (p *process) get(t *testing.T, route string) string {
 	p.awaitLog(t, "address=")
 	address := regexp.MustCompile(`address=(\S+)`).FindStringSubmatch(p.log())[1]
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+address+route, nil)
-	must(t, err)
+	testkit.Must(t, err)
 	response, err := http.DefaultClient.Do(request)
-	must(t, err)
+	testkit.Must(t, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	must(t, err)
+	testkit.Must(t, err)
 	return strings.TrimSpace(string(body))
 }
 
@@ -178,7 +172,7 @@ func (p *process) metric(t *testing.T, name string) float64 {
 		t.Fatalf("there is no metric %s", name)
 	}
 	value, err := strconv.ParseFloat(match[1], 64)
-	must(t, err)
+	testkit.Must(t, err)
 	return value
 }
 
@@ -205,10 +199,4 @@ func ask(t *testing.T, location, query string) string {
 func awaitRows(t *testing.T, location, query, want string) {
 	t.Helper()
 	eventually(t, query, want, func() string { return ask(t, location, query) })
-}
-
-func writeFile(t testing.TB, path, text string) string {
-	t.Helper()
-	must(t, os.WriteFile(path, []byte(text), 0o600))
-	return path
 }

@@ -12,13 +12,14 @@ import (
 
 	"yarnscope/internal/model"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 	y "yarnscope/internal/yarntest"
 )
 
 func causes(t *testing.T, args ...string) string {
 	t.Helper()
 	var report model.Report
-	must(t, json.Unmarshal([]byte(run(t, append([]string{"diagnose", "--format", "json"}, args...)...)), &report))
+	testkit.Must(t, json.Unmarshal([]byte(run(t, append([]string{"diagnose", "--format", "json"}, args...)...)), &report))
 	var found []string
 	for _, f := range report.Findings {
 		found = append(found, fmt.Sprint(f.Kind, " ", f.Cause, " ", f.Applications))
@@ -53,8 +54,8 @@ func TestThePipelineGivesWhatTheFilesGive(t *testing.T) {
 	t.Parallel()
 	t.Run("example", func(t *testing.T) { sameAsFiles(t, "../lab/recordings/story-stuck-in-accepted") })
 	t.Run("real", func(t *testing.T) {
-		stories, _ := filepath.Glob(filepath.Join(storetest.Shared(t, "cases"), "story-*", "input"))
-		sameAsFiles(t, append(stories, storetest.Shared(t, "corpus/starved"))...)
+		stories, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "cases"), "story-*", "input"))
+		sameAsFiles(t, append(stories, testkit.Shared(t, "corpus/starved"))...)
 	})
 }
 
@@ -116,12 +117,12 @@ func TestAGapFromRetentionIsReported(t *testing.T) {
 		_, err := client.AlterConfigs(t.Context(), &kafkago.AlterConfigsRequest{Resources: []kafkago.AlterConfigRequestResource{{
 			ResourceType: kafkago.ResourceTypeTopic, ResourceName: topicOf(t), Configs: []kafkago.AlterConfigRequestConfig{{Name: "retention.ms", Value: ms}},
 		}}})
-		must(t, err)
+		testkit.Must(t, err)
 	}
 	keepFor("1")
 	eventually(t, "Kafka deletes them", "3", func() string {
 		response, err := client.ListOffsets(t.Context(), &kafkago.ListOffsetsRequest{Topics: map[string][]kafkago.OffsetRequest{topicOf(t): {kafkago.FirstOffsetOf(0)}}})
-		must(t, err)
+		testkit.Must(t, err)
 		return fmt.Sprint(response.Topics[topicOf(t)][0].FirstOffset)
 	})
 	keepFor("-1")

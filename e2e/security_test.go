@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 func TestSecuredKafka(t *testing.T) {
@@ -20,9 +21,9 @@ func TestSecuredKafka(t *testing.T) {
 	}
 	b, location := shared(t), storetest.URL(t)
 	certificate := filepath.Join(b.dir, "all.pem")
-	password := writeFile(t, filepath.Join(t.TempDir(), "password"), kafkaPassword+"\n")
+	password := testkit.Write(t, filepath.Join(t.TempDir(), "password"), kafkaPassword+"\n")
 	settings := func(listener, more string) string {
-		return writeFile(t, filepath.Join(t.TempDir(), "yarnscope.yaml"),
+		return testkit.Write(t, filepath.Join(t.TempDir(), "yarnscope.yaml"),
 			fmt.Sprintf("brokers: [%s]\ntls-ca: %s\nglobs: [../lab/recordings/story-stuck-in-accepted]\nstate: %s\nstore: %s\n%s", b.secured[listener], certificate, t.TempDir(), location, more))
 	}
 	login := func(mechanism, file string) string {
@@ -45,7 +46,7 @@ func TestSecuredKafka(t *testing.T) {
 		}
 	}
 
-	wrong := writeFile(t, filepath.Join(t.TempDir(), "password"), "not-the-password")
+	wrong := testkit.Write(t, filepath.Join(t.TempDir(), "password"), "not-the-password")
 	for want, args := range map[string][]string{
 		"SASL Authentication Failed":  {"--config", settings("SASL", login("scram-sha-512", wrong))},
 		"signed by unknown authority": {"--config", settings("TLS", ""), "--tls-ca", writeCertificate(t, t.TempDir())},
@@ -63,9 +64,9 @@ func TestSecuredClickHouse(t *testing.T) {
 	t.Parallel()
 	certificate := writeCertificate(t, t.TempDir())
 	pair, err := tls.LoadX509KeyPair(certificate, certificate)
-	must(t, err)
+	testkit.Must(t, err)
 	server, err := url.Parse(storetest.URL(t))
-	must(t, err)
+	testkit.Must(t, err)
 	proxy := storetest.NewProxy(t, &tls.Config{Certificates: []tls.Certificate{pair}, ClientAuth: tls.RequireAnyClientCert})
 	proxy.To(func(ctx context.Context) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "tcp", server.Host)
@@ -73,7 +74,7 @@ func TestSecuredClickHouse(t *testing.T) {
 	password, _ := server.User.Password()
 	location := fmt.Sprintf("clickhouse://%s@%s%s?ca_file=%s&cert_file=%[4]s", server.User.Username(), proxy.Address, server.Path, certificate)
 
-	if got := ask(t, location+"&password_file="+writeFile(t, filepath.Join(t.TempDir(), "password"), password), "SELECT count() FROM events"); got != "0" {
+	if got := ask(t, location+"&password_file="+testkit.Write(t, filepath.Join(t.TempDir(), "password"), password), "SELECT count() FROM events"); got != "0" {
 		t.Errorf("with a password file: got %q", got)
 	}
 	for secret, want := range map[string]int{password: 0, "not-the-password": 2} {

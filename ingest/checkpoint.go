@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"yarnscope/internal/atomicfile"
 )
 
 // checkpointFormat is the version of checkpoint.json. docs/formats.md describes it.
@@ -84,19 +86,10 @@ func (s *stateFolder) read() (saved checkpoint, err error) {
 	return saved, nil
 }
 
-// write replaces the checkpoint at once: after a crash it is the old one or the new.
 func (s *stateFolder) write(next checkpoint) error {
 	text, err := json.MarshalIndent(next, "", " ")
 	if err != nil {
 		return err
 	}
-	draft, err := os.OpenFile(s.path()+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(text)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return errors.Join(os.Rename(draft.Name(), s.path()), s.lock.Sync())
+	return atomicfile.Write(s.path(), text, 0o600)
 }

@@ -20,6 +20,7 @@ import (
 	"yarnscope/internal/alerttest"
 	"yarnscope/internal/model"
 	"yarnscope/internal/store"
+	"yarnscope/internal/testkit"
 )
 
 // TestLiveAlert goes the whole way: a starved RM, an agent, Kafka, serve and Alertmanager; then the fix, as the alert words it.
@@ -39,7 +40,7 @@ func TestLiveAlert(t *testing.T) {
 	keepRunning(t, binary, slices.Concat([]string{"serve", "--store", location, "--listen", "127.0.0.1:0", "--alertmanager", manager.URL,
 		"--interval", interval.String(), "--min-wait", minWait.String()}, shared)...)
 	findings, err := store.Open(t.Context(), location)
-	must(t, err)
+	testkit.Must(t, err)
 	defer findings.Close()
 
 	all := readScenarios(t)
@@ -54,7 +55,7 @@ func TestLiveAlert(t *testing.T) {
 		keepRunning(t, binary, slices.Concat([]string{"agent", "--state", t.TempDir(), folder + "/rm.log", folder + "/*.xml", folder + "/userlogs"}, shared)...)
 		got, arrived := manager.Await(t, name, 1)[0], time.Now()
 		found, err := findings.Findings(t.Context(), store.FindingFilter{ID: got.Labels["finding"]})
-		if must(t, err); len(found) != 1 || found[0].Kind != model.KindStarved || got.Labels["cause"] != s.Cause {
+		if testkit.Must(t, err); len(found) != 1 || found[0].Kind != model.KindStarved || got.Labels["cause"] != s.Cause {
 			t.Fatalf("got %+v of %+v", got, found)
 		}
 		delay := arrived.Sub(found[0].Since.Add(minWait))
@@ -66,8 +67,8 @@ func TestLiveAlert(t *testing.T) {
 			t.Fatalf("the fix cannot be applied: %q", got.Annotations["fix"])
 		}
 		text, err := os.ReadFile(filepath.Join(s.write(t), fix[3]))
-		must(t, err)
-		must(t, os.WriteFile(filepath.Join(folder, fix[3]), text, 0o600))
+		testkit.Must(t, err)
+		testkit.Must(t, os.WriteFile(filepath.Join(folder, fix[3]), text, 0o600))
 		fixed = time.Now()
 	}, "pause", "refresh", "pause")
 	if got := played.of(s, s.subject()); !s.delivered(got) {
@@ -81,7 +82,7 @@ func keepRunning(t *testing.T, program string, args ...string) {
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Stderr, command.WaitDelay = &log, time.Minute
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
-	must(t, command.Start())
+	testkit.Must(t, command.Start())
 	t.Cleanup(func() {
 		if _ = command.Wait(); t.Failed() {
 			t.Logf("%s:\n%s", strings.Join(command.Args, " "), log.Bytes()[max(log.Len()-3000, 0):])
@@ -94,7 +95,7 @@ func startKafka(t *testing.T) (address string) {
 	for { // below the ports that the kernel gives to clients
 		address = fmt.Sprint("127.0.0.1:", 10000+rand.IntN(10000))
 		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address); err == nil {
-			must(t, listener.Close())
+			testkit.Must(t, listener.Close())
 			break
 		}
 	}
@@ -103,9 +104,9 @@ func startKafka(t *testing.T) (address string) {
 	defer cancel()
 	for ; ; time.Sleep(time.Second) {
 		topic, err := kafka.Open(kafka.Options{Brokers: []string{address}, Topic: "yarnscope", Partitions: 1})
-		must(t, err)
+		testkit.Must(t, err)
 		_, err = topic.Ensure(ctx)
-		if must(t, topic.Close()); err == nil {
+		if testkit.Must(t, topic.Close()); err == nil {
 			return address
 		} else if ctx.Err() != nil {
 			t.Fatalf("Kafka did not start: %v", err)

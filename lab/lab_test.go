@@ -25,6 +25,7 @@ import (
 	"yarnscope/internal/render"
 	"yarnscope/internal/store"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 var (
@@ -65,7 +66,7 @@ func load(t *testing.T, folder string, statuses ...string) (cluster string) {
 	sharedStore.Do(func() {
 		var err error
 		sharedStore.Store, err = store.Open(context.Background(), storetest.URL(t))
-		must(t, err)
+		testkit.Must(t, err)
 	})
 	var paths []string
 	for _, pattern := range []string{"rm.log*", "*.xml", "userlogs"} {
@@ -74,7 +75,7 @@ func load(t *testing.T, folder string, statuses ...string) (cluster string) {
 	}
 	cluster = fmt.Sprint("lab", sharedStore.clusters.Add(1))
 	_, err := pipeline.Load{Cluster: cluster, Timezone: "UTC"}.Run(t.Context(), sharedStore.Store, append(paths, statuses...))
-	must(t, err)
+	testkit.Must(t, err)
 	return cluster
 }
 
@@ -86,7 +87,7 @@ func diagnose(t *testing.T, folder string, statuses ...string) model.Report {
 func diagnoseCluster(t *testing.T, cluster string) model.Report {
 	t.Helper()
 	report, err := pipeline.Diagnose(t.Context(), sharedStore.Store, analyze.Options{Cluster: cluster, MinWait: minWait})
-	must(t, err)
+	testkit.Must(t, err)
 	return report
 }
 
@@ -234,15 +235,15 @@ func save(t *testing.T, s *scenario, folder string) {
 		return
 	}
 	host, err := os.Hostname()
-	must(t, err)
+	testkit.Must(t, err)
 	target := filepath.Join("recordings", s.Name)
-	must(t, os.RemoveAll(target))
-	must(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+	testkit.Must(t, os.RemoveAll(target))
+	testkit.Must(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || name == "script" || strings.HasPrefix(name, "labels") || strings.HasSuffix(name, ".status") && s.Then == "" {
 			return err
 		}
 		content, err := os.ReadFile(filepath.Join(folder, name))
-		must(t, err)
+		testkit.Must(t, err)
 		if name == "rm.log" {
 			var packed bytes.Buffer
 			zip, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
@@ -251,10 +252,10 @@ func save(t *testing.T, s *scenario, folder string) {
 					_, _ = zip.Write([]byte(line))
 				}
 			}
-			must(t, zip.Close())
+			testkit.Must(t, zip.Close())
 			name, content = name+".gz", packed.Bytes()
 		}
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(target, name)), 0o755))
+		testkit.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(target, name)), 0o755))
 		return os.WriteFile(filepath.Join(target, name), content, 0o644)
 	}))
 }

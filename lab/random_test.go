@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"yarnscope/analyze"
+	"yarnscope/internal/model"
+	"yarnscope/internal/testkit"
 )
 
 var (
@@ -76,11 +78,9 @@ func randomScenario(seed uint64, n int) *scenario {
 func predict(t *testing.T, s *scenario, played outcome) (int, string) {
 	t.Helper()
 	cluster, wanted := load(t, played.folder), s.Apps[0].Asks[0]
-	granted, limit, err := analyze.Predict(t.Context(), sharedStore.Store, analyze.Request{
-		Cluster: cluster, Application: played.apps[0].id, At: played.mark,
-		Containers: int64(wanted.Count), MemoryMB: int64(wanted.MB), VCores: int64(wanted.VCores),
-	})
-	must(t, err)
+	granted, limit, err := analyze.Predict(t.Context(), sharedStore.Store, cluster, played.apps[0].id, played.mark,
+		int64(wanted.Count), model.Size{MemoryMB: int64(wanted.MB), VCores: int64(wanted.VCores)})
+	testkit.Must(t, err)
 	return int(granted), limit
 }
 
@@ -121,7 +121,7 @@ const answerFormat = "%s at %d was granted %d\n"
 
 func (o outcome) saveAnswer(t *testing.T, s *scenario) {
 	answer := fmt.Appendf(nil, answerFormat, o.apps[0].id, o.mark.UnixMilli(), o.apps[0].containers-1)
-	must(t, os.WriteFile(filepath.Join("recordings", s.Name, "answer"), answer, 0o644))
+	testkit.Must(t, os.WriteFile(filepath.Join("recordings", s.Name, "answer"), answer, 0o644))
 }
 
 // TestMendedDisagreements replays the random scenarios that the rules once got wrong.
@@ -138,9 +138,9 @@ func TestMendedDisagreements(t *testing.T) {
 			var mark int64
 			played := outcome{folder: folder, apps: make([]status, 1)}
 			answer, err := os.ReadFile(filepath.Join(folder, "answer"))
-			must(t, err)
+			testkit.Must(t, err)
 			_, err = fmt.Sscanf(filepath.Base(folder)+" "+string(answer), "random-%d-%d "+answerFormat, &seed, &n, &played.apps[0].id, &mark, &granted)
-			must(t, err)
+			testkit.Must(t, err)
 			played.mark = time.UnixMilli(mark)
 			if predicted, limit := predict(t, randomScenario(seed, n), played); predicted != granted {
 				t.Errorf("predicted %d (%s), and the RM granted %d", predicted, limit, granted)

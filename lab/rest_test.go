@@ -14,6 +14,7 @@ import (
 	"yarnscope/ingest/rest"
 	"yarnscope/internal/model"
 	"yarnscope/internal/pipeline"
+	"yarnscope/internal/testkit"
 )
 
 // served are the scenarios whose RM is asked through its REST API, with nothing else to go on.
@@ -47,7 +48,7 @@ func TestLiveReplies(t *testing.T) {
 	eachServed(t, func(t *testing.T, s *scenario) {
 		playServing(t, s, func(address string) {
 			client, err := rest.New(address, rest.DefaultTimeout)
-			must(t, err)
+			testkit.Must(t, err)
 			for _, format := range []string{"json", "xml"} {
 				report := diagnoseChunks(t, func(cluster string) []*model.Chunk {
 					chunks, problems, err := (&pipeline.Poller{Client: client, Cluster: cluster, MediaType: "application/" + format}).Poll(t.Context())
@@ -68,20 +69,20 @@ func TestLiveReplies(t *testing.T) {
 func diagnoseChunks(t *testing.T, poll func(cluster string) []*model.Chunk) model.Report {
 	cluster := load(t, t.TempDir())
 	_, err := pipeline.StoreChunks(t.Context(), sharedStore.Store, poll(cluster))
-	must(t, err)
+	testkit.Must(t, err)
 	return diagnoseCluster(t, cluster)
 }
 
 func saveReplies(t *testing.T, client *rest.Client, folder string) {
 	format := filepath.Base(folder)
-	must(t, os.MkdirAll(folder, 0o755))
+	testkit.Must(t, os.MkdirAll(folder, 0o755))
 	for _, name := range []string{"apps", "nodes", "scheduler"} {
 		reply, err := client.Get(t.Context(), path.Join("/ws/v1/cluster", name), url.Values{}, "application/"+format)
-		must(t, err)
+		testkit.Must(t, err)
 		var packed bytes.Buffer
 		zip := gzip.NewWriter(&packed)
 		_, _ = zip.Write(reply.Body)
-		must(t, zip.Close())
-		must(t, os.WriteFile(filepath.Join(folder, fmt.Sprintf("%s.%s.gz", name, format)), packed.Bytes(), 0o644))
+		testkit.Must(t, zip.Close())
+		testkit.Must(t, os.WriteFile(filepath.Join(folder, fmt.Sprintf("%s.%s.gz", name, format)), packed.Bytes(), 0o644))
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"yarnscope/internal/testkit"
 )
 
 // A jvm plays scenarios on one release of Hadoop. It ends with its standard input, and so with the tests.
@@ -69,20 +71,20 @@ func playServing(t *testing.T, s *scenario, visit func(url string), ending ...st
 
 func startJVM(t *testing.T, version string) *jvm {
 	script, err := filepath.Abs("rm/run.sh")
-	must(t, err)
+	testkit.Must(t, err)
 	command := exec.CommandContext(context.Background(), script, version)
 	command.Dir, err = os.MkdirTemp(workFolder, "jvm") //nolint:usetesting // the JVM outlives this test
-	must(t, err)
+	testkit.Must(t, err)
 	j := new(jvm)
 	j.errors, err = os.Create(filepath.Join(command.Dir, "errors"))
-	must(t, err)
+	testkit.Must(t, err)
 	command.Stderr = j.errors
 	j.in, err = command.StdinPipe()
-	must(t, err)
+	testkit.Must(t, err)
 	out, err := command.StdoutPipe()
-	must(t, err)
+	testkit.Must(t, err)
 	j.out = bufio.NewReader(out)
-	must(t, command.Start())
+	testkit.Must(t, command.Start())
 	// Loading classes takes seconds, which must not count as an application's wait.
 	j.play(t, &scenario{Scheduler: "capacity", Nodes: []nodes{{MB: 8192, VCores: 8}}, Apps: []app{{Asks: []ask{{Count: 1, MB: 1024}}}}}, nil)
 	return j
@@ -110,7 +112,7 @@ func (j *jvm) play(t *testing.T, s *scenario, visit func(url string), ending ...
 			continue
 		}
 		_, err := fmt.Sscanf(strings.ReplaceAll(word, ",", " "), "app=%s %s %d %d", &a.id, &a.state, &a.containers, &a.vcores)
-		must(t, err)
+		testkit.Must(t, err)
 		result.apps = append(result.apps, a)
 	}
 	return result

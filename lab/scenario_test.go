@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"yarnscope/internal/testkit"
 	"yarnscope/internal/yarntest"
 )
 
@@ -69,19 +70,12 @@ type ask struct {
 	RequestID                   int  `yaml:"-"`
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func readScenarios(t testing.TB) []*scenario {
 	paths, _ := filepath.Glob("scenarios/*.yaml")
 	var all []*scenario
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
-		must(t, err)
+		testkit.Must(t, err)
 		var some []*scenario
 		decoder := yaml.NewDecoder(bytes.NewReader(text))
 		decoder.KnownFields(true)

@@ -1,6 +1,10 @@
 package parse
 
-import "yarnscope/internal/model"
+import (
+	"bytes"
+
+	"yarnscope/internal/model"
+)
 
 // IsDocument reports whether head is the start of a file that must be read whole.
 func IsDocument(head []byte) bool {
@@ -26,4 +30,8 @@ func parseDocument(chunk *model.Chunk) (model.Batch, error) {
 		return parseSchedulerPage(chunk)
 	}
 	return parseConfiguration(chunk)
+}
+
+func lineAt(data []byte, offset int64) int {
+	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte{'\n'})
 }

@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -192,5 +191,3 @@ func (t *tree) settle(base []setting, warn func(string)) (documents []model.Docu
 func placeIn(document *model.Document, offset int64) string {
 	return fmt.Sprintf("%s:%d", document.Path, lineAt(document.Data, offset))
 }
-
-func lineAt(data []byte, offset int64) int { return 1 + bytes.Count(data[:offset], []byte{'\n'}) }

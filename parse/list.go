@@ -10,9 +10,9 @@ import (
 var (
 	// A line of a properties file. People also paste options, statements and bullets, and quote either part.
 	listEntry = regexp.MustCompile(`^(--conf\s+|-D\s*|(?i:set)\s+|[-*•]\s+)?["'“]?([A-Za-z][\w-]*(?:\.[\w/-]+)+)(["'”]?[\s\pZ]*[=:]|[\s\pZ]|$)(.*)$`)
-	// words tell a sentence that begins with a key from a value.
-	words  = regexp.MustCompile(`^[A-Za-z/]+ +[^\s,]`)
-	remark = regexp.MustCompile(`[\s\pZ]#.*`)
+	// sentence tells one that begins with a key from a value.
+	sentence = regexp.MustCompile(`^[A-Za-z/]+ +[^\s,]`)
+	remark   = regexp.MustCompile(`[\s\pZ]#.*`)
 )
 
 // A listLine is a line of key=value text, with those that continue it. Its key is empty if it is no entry.
@@ -45,7 +45,7 @@ func listLines(data []byte) iter.Seq[listLine] {
 				for text = match[4]; match[1] == "" && at < len(data) && (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1; text = next() {
 					value.WriteString(text[:len(text)-1])
 				}
-				if bare := bareValue(value.String() + text); strings.ContainsAny(match[3], "=:") || !keeps(match[2]) || !words.MatchString(bare) {
+				if bare := bareValue(value.String() + text); strings.ContainsAny(match[3], "=:") || !keeps(match[2]) || !sentence.MatchString(bare) {
 					line.key, line.value = match[2], bare
 				}
 			}

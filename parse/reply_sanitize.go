@@ -3,13 +3,14 @@ package parse
 import (
 	"bytes"
 	"encoding/json"
-	"encoding/xml"
 	"net/http"
 	"strings"
+
+	"yarnscope/internal/words"
 )
 
 // replyFields are those that are kept of a reply. The rest, some nine tenths of it, never leaves the host.
-var replyFields = setOf(`app node id user name queue state diagnostics applicationType startedTime launchTime finishedTime elapsedTime
+var replyFields = words.Set(`app node id user name queue state diagnostics applicationType startedTime launchTime finishedTime elapsedTime
 	allocatedMB allocatedVCores reservedMB reservedVCores runningContainers memorySeconds amContainerLogs unmanagedApplication amNodeLabelExpression
 	resourceRequests priority allocationRequestId resourceName capability numContainers relaxLocality nodeLabelExpression
 	resourceInfo resourceUsagesByPartition partitionName used pending amUsed amLimit userAmLimit memory memorySize vCores virtualCores
@@ -23,14 +24,6 @@ var replyFields = setOf(`app node id user name queue state diagnostics applicati
 	clusterResources schedulingPolicy numPendingApps numActiveApps minQueueMemoryCapacity totalNodeCapacity usedNodeCapacity
 	totalMB totalVirtualCores allocatedVirtualCores activeNodes hadoopVersion resourceManagerVersion
 	applicationId nodeId timestamp timeStamp allocations root children allocationAttempt requestAllocation allocationState diagnostic`)
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 // A rewriter writes parts of a document, each on its original line.
 type rewriter struct {
@@ -138,7 +131,7 @@ func (w *rewriter) properties(conf *element) {
 }
 
 // decisiveDefaults differ between distributions, so their values are kept even where nobody set them.
-var decisiveDefaults = setOf(`yarn.resourcemanager.scheduler.class yarn.scheduler.minimum-allocation-mb yarn.scheduler.minimum-allocation-vcores
+var decisiveDefaults = words.Set(`yarn.resourcemanager.scheduler.class yarn.scheduler.minimum-allocation-mb yarn.scheduler.minimum-allocation-vcores
 	yarn.scheduler.maximum-allocation-mb yarn.scheduler.maximum-allocation-vcores`)
 
 // confSettings returns what an operator has set, of the RM's /conf. Hadoop's own defaults would pass for intentions.
@@ -154,17 +147,4 @@ func confSettings(conf *element) (settings []setting) {
 }
 
 // confAsFile writes the RM's /conf as the configuration file that it stands for.
-func confAsFile(document []byte, conf *element) []byte {
-	w := &rewriter{original: document}
-	w.WriteString("<configuration>")
-	for _, s := range confSettings(conf) {
-		w.moveTo(s.offset)
-		w.WriteString("<property><name>")
-		_ = xml.EscapeText(w, []byte(s.key)) // a Buffer never fails
-		w.WriteString("</name><value>")
-		_ = xml.EscapeText(w, []byte(s.value))
-		w.WriteString("</value></property>")
-	}
-	w.WriteString("</configuration>\n")
-	return w.Bytes()
-}
+func confAsFile(document []byte, conf *element) []byte { return writeXML(document, confSettings(conf)) }

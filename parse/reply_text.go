@@ -2,19 +2,11 @@ package parse
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"regexp"
-	"slices"
-	"strings"
 	"time"
 )
-
-// maxJSONDepth allows for queues nested thirty deep: each takes three levels.
-const maxJSONDepth = 100
 
 const replyRoots = `apps|app|nodes|node|scheduler|clusterMetrics|clusterInfo|activities|appActivities|RemoteException`
 
@@ -121,16 +113,12 @@ func readTranscript(data []byte) (*transcript, error) {
 			return nil, err
 		}
 		if root.name == "RemoteException" {
-			return nil, fmt.Errorf("%d: the RM answered with an error: %s: %s", lineOfOffset(data, root.offset), root.get("exception"), excerpt(root.get("message")))
+			return nil, fmt.Errorf("%d: the RM answered with an error: %s: %s", lineAt(data, root.offset), root.get("exception"), excerpt(root.get("message")))
 		}
 		t.replies = append(t.replies, reply{root, s.date})
 		s = replyScanner{data: data, at: end}
 	}
 	return t, nil
-}
-
-func lineOfOffset(data []byte, offset int64) int {
-	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte{'\n'})
 }
 
 // readXMLReply reads the reply at an offset, and returns where it ends.
@@ -144,11 +132,11 @@ func readXMLReply(data []byte, start int) (*element, int, error) {
 	}
 	top, err := readXML(data[start:end])
 	if err != nil { // read it again in its place, for the line number
-		_, err = readXML(append(bytes.Repeat([]byte{'\n'}, lineOfOffset(data, int64(start))-1), data[start:end]...))
+		_, err = readXML(append(bytes.Repeat([]byte{'\n'}, lineAt(data, int64(start))-1), data[start:end]...))
 		return nil, 0, err
 	}
 	if len(top.children) == 0 {
-		return nil, 0, fmt.Errorf("%d: the XML has no element", lineOfOffset(data, int64(start)))
+		return nil, 0, fmt.Errorf("%d: the XML has no element", lineAt(data, int64(start)))
 	}
 	placeAt(top.children[0], int64(start))
 	return top.children[0], end, nil
@@ -163,110 +151,4 @@ func placeAt(e *element, start int64) {
 	if kind := e.attributes["type"]; kind != "" {
 		e.children = append([]*element{{name: "type", text: kind, offset: e.offset}}, e.children...)
 	}
-}
-
-// A jsonReader reads JSON into the tree that the same reply has in XML: an array is a repeated element.
-type jsonReader struct {
-	*json.Decoder
-	start int64
-}
-
-// readJSONReply reads the reply at an offset, and returns where it ends.
-func readJSONReply(data []byte, start int) (*element, int, error) {
-	r := jsonReader{json.NewDecoder(bytes.NewReader(data[start:])), int64(start)}
-	r.UseNumber()
-	outer := new(element)
-	if err := r.value(outer, "", 0); err != nil {
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return nil, 0, fmt.Errorf("%d: the JSON is cut off; save the whole reply", lineOfOffset(data, int64(len(bytes.TrimRight(data, " \t\r\n")))))
-		}
-		at := len(data) - len(bytes.TrimLeft(data[r.start+r.InputOffset():], " \t\r\n,:"))
-		return nil, 0, fmt.Errorf("%d: malformed JSON: %w", lineOfOffset(data, int64(at)), err)
-	}
-	root := outer.children[0]
-	first := "properties" // an empty array leaves no element
-	if len(root.children) > 0 {
-		first = root.children[0].name
-	}
-	switch first {
-	case "properties", "property":
-		root.name = "configuration"
-	case "nodeId":
-		root.name = "activities"
-	case "applicationId":
-		root.name = "appActivities"
-	case "id":
-		root.name = "app"
-	default:
-		root = root.children[0]
-	}
-	if !slices.Contains(strings.Split(replyRoots+"|configuration", "|"), root.name) {
-		return nil, 0, fmt.Errorf("%d: %.40q is not a reply of the RM", lineOfOffset(data, int64(start)), root.name)
-	}
-	return root, start + int(r.InputOffset()), nil
-}
-
-func (r jsonReader) value(parent *element, name string, depth int) error {
-	if depth > maxJSONDepth {
-		return fmt.Errorf("values are nested more than %d deep", maxJSONDepth)
-	}
-	token, err := r.Token()
-	if err != nil {
-		return err
-	}
-	e := &element{name: name, offset: r.start + r.InputOffset() - 1}
-	if token != json.Delim('[') {
-		parent.children = append(parent.children, e)
-	}
-	if _, nests := token.(json.Delim); !nests {
-		if token != nil {
-			e.text = fmt.Sprint(token)
-		}
-		return nil
-	}
-	for r.More() && err == nil {
-		if token == json.Delim('[') {
-			err = r.value(parent, name, depth+1)
-			continue
-		}
-		var key json.Token
-		if key, err = r.Token(); err == nil {
-			err = r.value(e, fmt.Sprint(key), depth+1)
-		}
-	}
-	if err == nil {
-		_, err = r.Token()
-	}
-	return err
-}
-
-// find follows a path of names, taking the first child of each. A nil element has none.
-func (e *element) find(path ...string) *element {
-	for _, name := range path {
-		if e != nil {
-			e = e.child(name)
-		}
-	}
-	return e
-}
-
-// get returns the text at a path, or nothing.
-func (e *element) get(path ...string) string {
-	if e = e.find(path...); e == nil {
-		return ""
-	}
-	return e.text
-}
-
-// all returns the children of a name.
-func (e *element) all(name string) (found []*element) {
-	if e == nil {
-		return nil
-	}
-	for _, child := range e.children {
-		if child.name == name {
-			found = append(found, child)
-		}
-	}
-	return found
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/testkit"
 	"yarnscope/internal/yarntest"
 )
 
@@ -22,9 +23,9 @@ func decode[T any](t *testing.T, text string) (answer T) {
 func TestCheckAsAGate(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "hadoop-env.sh"), []byte("export HADOOP_HEAPSIZE=1000\n"))
-	write(t, filepath.Join(dir, "core-site.xml"), []byte("<configuration></configuration>\n"))
-	write(t, filepath.Join(dir, "capacity-scheduler.xml"), []byte(`<configuration>
+	testkit.Write(t, filepath.Join(dir, "hadoop-env.sh"), []byte("export HADOOP_HEAPSIZE=1000\n"))
+	testkit.Write(t, filepath.Join(dir, "core-site.xml"), []byte("<configuration></configuration>\n"))
+	testkit.Write(t, filepath.Join(dir, "capacity-scheduler.xml"), []byte(`<configuration>
 <property><name>yarn.scheduler.capacity.root.queues</name><value>default</value></property>
 <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>100</value></property>
 <property><name>yarn.scheduler.capacity.root.default.user-limit-factor</name><value>-1</value></property>
@@ -36,10 +37,10 @@ func TestCheckAsAGate(t *testing.T) {
 		}
 	}
 	check(exitRan, "2 files hold nothing that bears on scheduling (core-site.xml, hadoop-env.sh)", dir, "--hadoop-version", "3.4.1")
-	check(exitMatched, "capacity-scheduler.xml:4", dir, write(t, filepath.Join(t.TempDir(), "info.json"), []byte(`{"clusterInfo":{"id":1,"hadoopVersion":"3.3.6"}}`)))
+	check(exitMatched, "capacity-scheduler.xml:4", dir, testkit.Write(t, filepath.Join(t.TempDir(), "info.json"), []byte(`{"clusterInfo":{"id":1,"hadoopVersion":"3.3.6"}}`)))
 	check(exitCannotRun, "such as 3.3.6", dir, "--hadoop-version", "new")
 	check(exitCannotRun, "name the configuration")
-	write(t, filepath.Join(dir, "yarn-site.xml"), []byte("<configuration>\n<property>\n"))
+	testkit.Write(t, filepath.Join(dir, "yarn-site.xml"), []byte("<configuration>\n<property>\n"))
 	check(exitCannotRun, "Part of the configuration could not be read", dir, "--hadoop-version", "3.4.1")
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"time"
 
@@ -9,7 +8,6 @@ import (
 
 	"yarnscope/ingest/kafka"
 	"yarnscope/internal/pipeline"
-	"yarnscope/internal/store"
 	"yarnscope/internal/telemetry"
 )
 
@@ -71,15 +69,4 @@ func registerConsumer(cmd *cobra.Command, consumer *pipeline.Consumer) {
 	flags := cmd.Flags()
 	flags.StringVar(&consumer.Group, "group", "yarnscope", "the consumer group; use one for each store")
 	flags.DurationVar(&consumer.Retention, "retention", 30*24*time.Hour, "how long the store keeps data, from its ingestion; 0 for ever")
-}
-
-// awaitStore opens the store, outlasting an outage but not a mistake.
-func awaitStore(ctx context.Context, location string, monitor *telemetry.Monitor) (s *store.Store, err error) {
-	err = monitor.Retry(ctx, pipeline.Store, func() error {
-		if s, err = store.Open(ctx, location); err != nil && !store.IsOutage(err) {
-			return telemetry.Permanent(err)
-		}
-		return err
-	})
-	return s, err
 }

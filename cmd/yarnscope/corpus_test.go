@@ -13,6 +13,7 @@ import (
 
 	"yarnscope/internal/model"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 // These tests read real logs, which are not part of the repository.
@@ -20,7 +21,7 @@ import (
 func TestRealStarvation(t *testing.T) {
 	t.Parallel()
 	got := map[string]string{}
-	for _, f := range diagnoseJSON(t, storetest.Shared(t, "corpus/starved")).Findings {
+	for _, f := range diagnoseJSON(t, testkit.Shared(t, "corpus/starved")).Findings {
 		for _, id := range f.Applications {
 			got[strings.TrimPrefix(id, "application_")] = f.Cause
 			if f.Confidence == model.Suspected {
@@ -45,7 +46,7 @@ func TestRealStarvation(t *testing.T) {
 
 func TestRealQuietLogs(t *testing.T) {
 	t.Parallel()
-	paths, _ := filepath.Glob(filepath.Join(storetest.Shared(t, "corpus/quiet"), "*"))
+	paths, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "corpus/quiet"), "*"))
 	for _, path := range paths {
 		var got, want []string
 		for _, f := range diagnoseJSON(t, path).Findings {
@@ -64,7 +65,7 @@ func TestRealQuietLogs(t *testing.T) {
 
 func TestRealCountsHoldHoweverOftenALogIsLoaded(t *testing.T) {
 	t.Parallel()
-	table, err := os.ReadFile(storetest.Shared(t, "corpus/files.tsv"))
+	table, err := os.ReadFile(testkit.Shared(t, "corpus/files.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,8 +75,8 @@ func TestRealCountsHoldHoweverOftenALogIsLoaded(t *testing.T) {
 		if row[1] == "" || row[0] == "file" {
 			continue
 		}
-		path := storetest.Shared(t, "corpus/"+row[0])
-		plain := write(t, filepath.Join(t.TempDir(), "renamed.txt"), gunzip(t, path))
+		path := testkit.Shared(t, "corpus/"+row[0])
+		plain := testkit.Write(t, filepath.Join(t.TempDir(), "renamed.txt"), gunzip(t, path))
 		query := strings.ReplaceAll("SELECT (SELECT count() FROM applications IN), (SELECT count() FROM allocations IN), (SELECT count() FROM nodes IN), "+
 			"(SELECT count() FROM events IN)", " IN", " WHERE cluster = '"+row[0]+"'")
 		counts := func(paths ...string) string {
@@ -113,7 +114,7 @@ func gunzip(t *testing.T, path string) []byte {
 
 func TestFoundingStories(t *testing.T) {
 	t.Parallel()
-	folders, _ := filepath.Glob(filepath.Join(storetest.Shared(t, "cases"), "story-*"))
+	folders, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "cases"), "story-*"))
 	for _, folder := range folders {
 		var expect struct{ Cause, Application string }
 		text, err := os.ReadFile(filepath.Join(folder, "expect.json"))
@@ -136,7 +137,7 @@ func TestFoundingStories(t *testing.T) {
 func TestRealConfigurations(t *testing.T) {
 	t.Parallel()
 	got := map[string][]string{}
-	for _, f := range decode[model.Report](t, succeed(t, "check", "--format", "json", storetest.Shared(t, "corpus/conf"))).Findings {
+	for _, f := range decode[model.Report](t, succeed(t, "check", "--format", "json", testkit.Shared(t, "corpus/conf"))).Findings {
 		for _, e := range f.Evidence {
 			if name := filepath.Base(e.Source); !slices.Contains(got[name], f.Rule) {
 				got[name] = append(got[name], f.Rule)

@@ -22,7 +22,7 @@ func newExplainCommand() *cobra.Command {
 			var text strings.Builder
 			if len(args) == 0 {
 				for _, cause := range analyze.Causes() {
-					fmt.Fprintf(&text, "%-21s %s\n", cause, strings.Split(causes.Page(cause), "\n")[2])
+					fmt.Fprintf(&text, "%-21s %s\n", cause, causes.Summary(cause))
 				}
 			} else if cause := strings.ToLower(args[0]); slices.Contains(analyze.Causes(), cause) {
 				text.WriteString(causes.Page(cause))

@@ -1,57 +1,25 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"yarnscope/ingest"
 	"yarnscope/internal/model"
 	"yarnscope/internal/pipeline"
-	"yarnscope/internal/render"
 	"yarnscope/internal/store"
 	"yarnscope/parse"
 )
 
-const (
-	// longInput takes about a second to read; less needs no progress bar.
-	longInput = 16 << 20
-	// maxWarnings keeps a folder of unrelated files from pushing the diagnosis off a terminal.
-	maxWarnings = 10
-)
-
-// storeFlags say where data is kept.
-type storeFlags struct{ location, cluster string }
-
-func (f *storeFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.location, "store", "",
-		"a folder or a clickhouse:// URL (default $YARNSCOPE_STORE, else ~/.local/share/yarnscope/store)")
-	cmd.Flags().StringVar(&f.cluster, "cluster", "default", "the YARN cluster's name within the store")
-}
-
-func (f *storeFlags) resolve() (string, error) {
-	if location := cmp.Or(f.location, os.Getenv("YARNSCOPE_STORE")); location != "" {
-		return location, nil
-	}
-	data := os.Getenv("XDG_DATA_HOME")
-	if data == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("give --store, as there is no default: %w", err)
-		}
-		data = filepath.Join(home, ".local", "share")
-	}
-	return filepath.Join(data, "yarnscope", "store"), nil
-}
+// longInput takes about a second to read; less needs no progress bar.
+const longInput = 16 << 20
 
 // inputFlags say where data is kept and how files are read.
 type inputFlags struct {
@@ -85,7 +53,7 @@ func (f *inputFlags) open(cmd *cobra.Command, paths []string) (*store.Store, *mo
 		return s, nil, err
 	}
 	go parse.New() //nolint:errcheck // it compiles the patterns while the engine starts; load reports a failure
-	s, err := store.OpenScratch(cmd.Context(), cmp.Or(f.location, os.Getenv("YARNSCOPE_STORE")))
+	s, err := store.OpenScratch(cmd.Context(), f.given())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -139,24 +107,4 @@ type forgivingWriter struct{ io.Writer }
 func (w forgivingWriter) Write(data []byte) (int, error) {
 	_, _ = w.Writer.Write(data)
 	return len(data), nil
-}
-
-func warn(cmd *cobra.Command, warnings []string) {
-	stderr := cmd.ErrOrStderr()
-	for i, warning := range warnings {
-		if i == maxWarnings && isTerminal(stderr) {
-			fmt.Fprintf(stderr, "warning: and %d more; 2>FILE keeps them all\n", len(warnings)-i)
-			return
-		}
-		fmt.Fprintln(stderr, "warning:", render.Printable(warning))
-	}
-}
-
-func isTerminal(stream io.Writer) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-func wantsColour(stream io.Writer) bool {
-	return isTerminal(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/testkit"
 )
 
 func unrecognised(t *testing.T, log string, args ...string) string {
@@ -45,7 +46,7 @@ patterns:
 `; !strings.HasPrefix(listing, want) {
 		t.Errorf("got\n%s", listing)
 	}
-	patterns := write(t, filepath.Join(t.TempDir(), "p.yaml"), []byte(listing))
+	patterns := testkit.Write(t, filepath.Join(t.TempDir(), "p.yaml"), []byte(listing))
 	if got := unrecognised(t, log, "--patterns", patterns); !strings.Contains(got, "Unrecognised: 0.") {
 		t.Errorf("with its own suggestions, got\n%s", got)
 	}
@@ -82,7 +83,7 @@ func TestRotatedLogsInAnyOrderAndZoneGiveOneResult(t *testing.T) {
 	starts := regexp.MustCompile(`(?m)^\d{4}-`).FindAllIndex(log, -1)
 	a, b, dir := starts[len(starts)/3][0], starts[len(starts)*2/3][0], t.TempDir()
 	rotated := []string{
-		write(t, filepath.Join(dir, "rm.log.1"), log[a:b]), write(t, filepath.Join(dir, "rm.log"), log[b:]), write(t, filepath.Join(dir, "rm.log.2"), log[:a]),
+		testkit.Write(t, filepath.Join(dir, "rm.log.1"), log[a:b]), testkit.Write(t, filepath.Join(dir, "rm.log"), log[b:]), testkit.Write(t, filepath.Join(dir, "rm.log.2"), log[:a]),
 		recording + "/userlogs", recording + "/yarn-site.xml",
 	}
 	gist := func(report model.Report) (text string) {

@@ -3,13 +3,13 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"yarnscope/internal/model"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 	"yarnscope/internal/yarntest"
 )
 
@@ -45,14 +45,6 @@ func diagnoseJSON(t *testing.T, args ...string) model.Report {
 		t.Fatal(err)
 	}
 	return report
-}
-
-func write(t *testing.T, path string, content []byte) string {
-	t.Helper()
-	if err := os.WriteFile(path, content, 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }
 
 func TestTheSameInputGivesTheSameOutputFromFilesAFolderStoreOrAServer(t *testing.T) {
@@ -93,10 +85,10 @@ func TestJSONListsAreNeverNull(t *testing.T) {
 func TestBadFilesDoNotStopTheRest(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "empty.log"), nil)
-	write(t, filepath.Join(dir, "core"), bytes.Repeat([]byte{0x7f, 1, 0, 2}, 100))
-	write(t, filepath.Join(dir, "yarn-site.xml"), []byte("<configuration>\n<property>\n"))
-	write(t, filepath.Join(dir, "notes.txt"), []byte("ring the night shift\n"))
+	testkit.Write(t, filepath.Join(dir, "empty.log"), "")
+	testkit.Write(t, filepath.Join(dir, "core"), bytes.Repeat([]byte{0x7f, 1, 0, 2}, 100))
+	testkit.Write(t, filepath.Join(dir, "yarn-site.xml"), []byte("<configuration>\n<property>\n"))
+	testkit.Write(t, filepath.Join(dir, "notes.txt"), []byte("ring the night shift\n"))
 	want := []string{"core: a binary file", "empty.log: the file is empty", "missing: no such file", "notes.txt: no line in it", "yarn-site.xml:3: malformed XML"}
 
 	report := diagnoseJSON(t, example, dir, filepath.Join(dir, "missing"))

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"yarnscope/internal/testkit"
 )
 
 func TestTheCommandsInTheREADMERun(t *testing.T) {
@@ -20,13 +22,13 @@ func TestTheCommandsInTheREADMERun(t *testing.T) {
 		t.Fatal(err)
 	}
 	standIns := strings.NewReplacer(
-		"bundle.zip", write(t, filepath.Join(t.TempDir(), "bundle.zip"), bundle.Bytes()),
+		"bundle.zip", testkit.Write(t, filepath.Join(t.TempDir(), "bundle.zip"), bundle.Bytes()),
 		"http://rm.example.org:8088", recordedRM(t).URL, "/etc/hadoop/conf", example, "lab/", "../../lab/")
 	const status = "Application Report : \n\tApplication-Id : application_1700000000000_0007\n\tState : ACCEPTED\n" +
 		"\tDiagnostics : Application is added to the scheduler and is not yet activated. Queue's AM resource limit exceeded.\n"
 
 	ran := 0
-	for _, block := range regexp.MustCompile("(?s)```(?:sh|console)\n(.*?)```").FindAllStringSubmatch(string(read(t, "../../README.md")), -1) {
+	for _, block := range regexp.MustCompile("(?s)```(?:sh|console)\n(.*?)```").FindAllStringSubmatch(testkit.Read(t, "../../README.md"), -1) {
 		var shown string
 		for line := range strings.Lines(block[1]) {
 			command, _, _ := strings.Cut(line, " # ")
@@ -53,9 +55,9 @@ func TestTheCommandsInTheREADMERun(t *testing.T) {
 func TestEveryKeyOfTheExampleConfigurationsIsASetting(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"agent", "serve"} {
-		text := regexp.MustCompile(`(?m)^#(\S)`).ReplaceAll(read(t, "../../deploy/"+name+".yaml"), []byte("$1"))
+		text := regexp.MustCompile(`(?m)^#(\S)`).ReplaceAllString(testkit.Read(t, "../../deploy/"+name+".yaml"), "$1")
 		cmd, _, _ := newRootCommand().Find([]string{name})
-		err := cmd.ParseFlags([]string{"--config", write(t, filepath.Join(t.TempDir(), "example.yaml"), text)})
+		err := cmd.ParseFlags([]string{"--config", testkit.Write(t, filepath.Join(t.TempDir(), "example.yaml"), text)})
 		if err == nil {
 			_, err = applySettings(cmd)
 		}

@@ -6,7 +6,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -22,6 +21,7 @@ import (
 	"yarnscope/internal/model"
 	"yarnscope/internal/report"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "add what is new to the list of promises")
@@ -59,7 +59,7 @@ func TestNothingThatWasPromisedIsGone(t *testing.T) {
 	}
 
 	const path = "testdata/promises.txt"
-	promised := slices.DeleteFunc(strings.Split(string(read(t, path)), "\n"), func(line string) bool { return line == "" })
+	promised := slices.DeleteFunc(strings.Split(testkit.Read(t, path), "\n"), func(line string) bool { return line == "" })
 	for _, name := range promised {
 		if !slices.Contains(now, name) {
 			t.Errorf("gone: %s", name)
@@ -67,26 +67,17 @@ func TestNothingThatWasPromisedIsGone(t *testing.T) {
 	}
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, now))))
 	if *update {
-		write(t, path, []byte(strings.Join(all, "\n")+"\n"))
+		testkit.Write(t, path, []byte(strings.Join(all, "\n")+"\n"))
 	} else if fresh := slices.DeleteFunc(all, func(name string) bool { return slices.Contains(promised, name) }); len(fresh) > 0 {
 		t.Errorf("if these are meant to last, run this test with -update:\n%s", strings.Join(fresh, "\n"))
 	}
-}
-
-func read(t *testing.T, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
 }
 
 func sourcesOf(t *testing.T, folder string) (texts []string) {
 	paths, _ := filepath.Glob(filepath.Join("../..", folder, "*.go"))
 	for _, path := range paths {
 		if !strings.HasSuffix(path, "_test.go") {
-			texts = append(texts, string(read(t, path)))
+			texts = append(texts, testkit.Read(t, path))
 		}
 	}
 	return texts

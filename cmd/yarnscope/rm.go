@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,7 +57,7 @@ func (f *rmFlags) openWith(cmd *cobra.Command, files *inputFlags, paths []string
 	if len(paths) > 0 {
 		s, input, err = files.open(cmd, paths)
 	} else {
-		s, err = store.OpenScratch(cmd.Context(), cmp.Or(files.location, os.Getenv("YARNSCOPE_STORE")))
+		s, err = store.OpenScratch(cmd.Context(), files.given())
 	}
 	if err != nil {
 		return nil, nil, err

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 // recordedRM serves the replies of a real RM that holds an application at its user's limit.
@@ -81,7 +82,7 @@ func TestAnRMThatCannotBeReadIsExplained(t *testing.T) {
 
 func TestRealRepliesLoad(t *testing.T) {
 	t.Parallel()
-	paths, _ := filepath.Glob(filepath.Join(storetest.Shared(t, "corpus/rest"), "*"))
+	paths, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "corpus/rest"), "*"))
 	query := "SELECT (SELECT uniqExact(source) FROM events WHERE type != 'snapshot'), (SELECT count() FROM applications WHERE state = 'RUNNING'), " +
 		"(SELECT min(memory_mb) > 0 FROM nodes), (SELECT count() > 0 FROM queues), (SELECT count() FROM waits), (SELECT count() FROM requests)"
 	r := yarnscope(t, "", append([]string{"sql", query, "--format", "csv", "--store", storetest.URL(t)}, paths...)...)

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,7 +34,7 @@ func newRulesCommand() *cobra.Command {
 
 // withScratch lends an empty store.
 func withScratch(cmd *cobra.Command, use func(*store.Store) error) error {
-	s, err := store.OpenScratch(cmd.Context(), os.Getenv("YARNSCOPE_STORE"))
+	s, err := store.OpenScratch(cmd.Context(), new(storeFlags).given())
 	if err != nil {
 		return err
 	}

@@ -4,14 +4,16 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"yarnscope/internal/testkit"
 )
 
 func TestRulesCheckNamesFileAndLine(t *testing.T) {
 	t.Parallel()
 	// The built-in rules serve as a start for one's own.
 	own := strings.ReplaceAll(succeed(t, "rules", "list"), "alert: Yarn", "alert: Own")
-	good := write(t, filepath.Join(t.TempDir(), "good.yaml"), []byte(own))
-	bad := write(t, filepath.Join(t.TempDir(), "bad.yaml"), []byte("groups:\n- name: a\n  rules:\n  - alert: A\n    sql: SELECT * FROM wait\n    fro: 1m\n"))
+	good := testkit.Write(t, filepath.Join(t.TempDir(), "good.yaml"), []byte(own))
+	bad := testkit.Write(t, filepath.Join(t.TempDir(), "bad.yaml"), []byte("groups:\n- name: a\n  rules:\n  - alert: A\n    sql: SELECT * FROM wait\n    fro: 1m\n"))
 	r := yarnscope(t, "", "rules", "check", good, bad)
 	if r.status != exitCannotRun || strings.Contains(r.stderr, good) || !strings.Contains(r.stderr, bad+":5: A: sql: ") || !strings.Contains(r.stderr, bad+":6: A: unknown key") {
 		t.Errorf("got %+v", r)
@@ -25,7 +27,7 @@ func TestRulesTestReplaysLogs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	write(t, filepath.Join(dir, "site.yaml"), []byte(`groups:
+	testkit.Write(t, filepath.Join(dir, "site.yaml"), []byte(`groups:
   - name: site
     rules:
       - alert: LongWait
@@ -33,7 +35,7 @@ func TestRulesTestReplaysLogs(t *testing.T) {
         for: 0s
         labels: {severity: page}
 `))
-	tests := write(t, filepath.Join(dir, "tests.yaml"), []byte(`rule_files: [site.yaml]
+	tests := testkit.Write(t, filepath.Join(dir, "tests.yaml"), []byte(`rule_files: [site.yaml]
 tests:
   - name: stuck
     logs: `+logs+`

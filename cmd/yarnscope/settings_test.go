@@ -5,10 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"yarnscope/internal/testkit"
 )
 
 func TestAFlagOutranksTheEnvironmentWhichOutranksTheFile(t *testing.T) {
-	path := write(t, filepath.Join(t.TempDir(), "y.yaml"), []byte("topic: file\ncluster: file\nbrokers: [a:1, b:2]\nretention: 1h\nglobs: [x, y]\n"))
+	path := testkit.Write(t, filepath.Join(t.TempDir(), "y.yaml"), []byte("topic: file\ncluster: file\nbrokers: [a:1, b:2]\nretention: 1h\nglobs: [x, y]\n"))
 	t.Setenv("YARNSCOPE_TOPIC", "environment")
 	t.Setenv("YARNSCOPE_CLUSTER", "environment")
 	agent, _, _ := newRootCommand().Find([]string{"agent"})
@@ -22,7 +24,7 @@ func TestAFlagOutranksTheEnvironmentWhichOutranksTheFile(t *testing.T) {
 }
 
 func TestEveryMistakeInTheFileIsNamedByLine(t *testing.T) {
-	path := write(t, filepath.Join(t.TempDir(), "y.yaml"), []byte("topik: a\npartitions: many\ntls: {on: true}\n"))
+	path := testkit.Write(t, filepath.Join(t.TempDir(), "y.yaml"), []byte("topik: a\npartitions: many\ntls: {on: true}\n"))
 	r := yarnscope(t, "", "consume", "--config", path)
 	for _, want := range []string{"y.yaml:1: topik: no such setting", "y.yaml:2: partitions: invalid argument", "y.yaml:3: tls: expected a value"} {
 		if r.status != exitCannotRun || !strings.Contains(r.stderr, want) {

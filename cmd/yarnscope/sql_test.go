@@ -8,14 +8,15 @@ import (
 	"testing"
 
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 func TestSQL(t *testing.T) {
 	t.Parallel()
 	location, dir := storetest.URL(t), t.TempDir()
 	storetest.Open(t, location)
-	file := write(t, filepath.Join(dir, "q.sql"), []byte("-- param n = 2\nSELECT {n:UInt8} * 21 AS x;\n"))
-	broken := write(t, filepath.Join(dir, "broken.sql"), []byte("SELECT 1,\n  2 3\n"))
+	file := testkit.Write(t, filepath.Join(dir, "q.sql"), []byte("-- param n = 2\nSELECT {n:UInt8} * 21 AS x;\n"))
+	broken := testkit.Write(t, filepath.Join(dir, "broken.sql"), []byte("SELECT 1,\n  2 3\n"))
 	check := func(status int, says string, args ...string) {
 		t.Helper()
 		r := yarnscope(t, "SELECT 'piped' AS x", append([]string{"sql", "--store", location, "--format", "csv"}, args...)...)

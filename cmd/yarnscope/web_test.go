@@ -15,6 +15,7 @@ import (
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/storetest"
 	"yarnscope/internal/telemetry"
+	"yarnscope/internal/testkit"
 	"yarnscope/internal/web"
 	"yarnscope/internal/yarntest"
 )
@@ -29,9 +30,9 @@ func TestPagesOverTLSWithAToken(t *testing.T) {
 	}
 	dir := t.TempDir()
 	flags := webFlags{
-		tokenFile: write(t, filepath.Join(dir, "token"), []byte("secret\n")),
-		certFile:  write(t, filepath.Join(dir, "cert"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})),
-		keyFile:   write(t, filepath.Join(dir, "key"), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
+		tokenFile: testkit.Write(t, filepath.Join(dir, "token"), []byte("secret\n")),
+		certFile:  testkit.Write(t, filepath.Join(dir, "cert"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})),
+		keyFile:   testkit.Write(t, filepath.Join(dir, "key"), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
 	}
 	s := &server{store: storetest.New(t), monitor: telemetry.New(slog.New(slog.DiscardHandler)), analyst: new(pipeline.Analyst), listen: "127.0.0.1:0"}
 	ctx, stop := context.WithCancel(t.Context())
@@ -61,7 +62,7 @@ func TestPagesOverTLSWithAToken(t *testing.T) {
 
 func TestMistakesInTheFlagsOfThePages(t *testing.T) {
 	t.Parallel()
-	token, empty := write(t, filepath.Join(t.TempDir(), "token"), []byte("x")), write(t, filepath.Join(t.TempDir(), "empty"), nil)
+	token, empty := testkit.Write(t, filepath.Join(t.TempDir(), "token"), []byte("x")), testkit.Write(t, filepath.Join(t.TempDir(), "empty"), "")
 	for want, flags := range map[string]webFlags{
 		"is not loopback": {}, "is empty": {tokenFile: empty}, "contradict": {tokenFile: token, access: web.Access{Anyone: true}},
 		"needs --web-tls-cert": {tokenFile: token, keyFile: empty}, "--web-tls-cert: ": {tokenFile: token, certFile: empty},

@@ -16,8 +16,8 @@ import (
 const (
 	// DefaultTimeout allows for a busy RM, which takes the scheduler's lock for every application that it lists.
 	DefaultTimeout = 20 * time.Second
-	// MaxReplyBytes holds some 30,000 applications.
-	MaxReplyBytes = 256 << 20
+	// maxReplyBytes holds some 30,000 applications.
+	maxReplyBytes = 256 << 20
 	// maxRedirects is more than a cluster has RMs. Two standbys send a client back and forth.
 	maxRedirects = 4
 )
@@ -145,11 +145,11 @@ func (c *Client) ask(ctx context.Context, target *url.URL, mediaType string) (re
 		return reply, "", fmt.Errorf("status %d %s", status, http.StatusText(status))
 	}
 	reply.Date, _ = http.ParseTime(response.Header.Get("Date")) // zero if there is none
-	if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1)); err != nil {
+	if reply.Body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1)); err != nil {
 		return reply, "", c.describe(err)
 	}
-	if len(reply.Body) > MaxReplyBytes {
-		return reply, "", fmt.Errorf("the reply is larger than %d MiB", MaxReplyBytes>>20)
+	if len(reply.Body) > maxReplyBytes {
+		return reply, "", fmt.Errorf("the reply is larger than %d MiB", maxReplyBytes>>20)
 	}
 	return reply, "", nil
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -200,7 +199,10 @@ func (e *evaluator) apply(rule *Rule, matches []match, r round) {
 
 // alert makes the alert of a match. A template that fails costs only its own label or annotation.
 func (r *Rule) alert(m *match, externalURL string) (a Alert, err error) {
-	a = Alert{Labels: maps.Clone(m.Labels), Annotations: m.annotations, URL: link(externalURL, m.Finding)}
+	a = Alert{Labels: maps.Clone(m.Labels), Annotations: m.annotations}
+	if m.Finding != nil {
+		a.URL = m.Finding.URL(externalURL)
+	}
 	for name, t := range r.labels {
 		text, failure := expand(t, m)
 		a.Labels[name], err = text, errors.Join(err, failure)
@@ -216,13 +218,6 @@ func (r *Rule) alert(m *match, externalURL string) (a Alert, err error) {
 		maps.DeleteFunc(texts, func(_, text string) bool { return text == "" })
 	}
 	return a, err
-}
-
-func link(externalURL string, f *model.Finding) string {
-	if f == nil || externalURL == "" {
-		return ""
-	}
-	return externalURL + "/findings/" + url.PathEscape(f.Cluster) + "/" + url.PathEscape(f.ID)
 }
 
 // alerts returns those that fire, oldest first, and counts those that are pending.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/testkit"
 )
 
 // hostile is a name that must stay plain text, and tamed is how it must read.
@@ -68,7 +69,7 @@ func newBench(t *testing.T, own ...string) *bench {
 		files = []string{writeFile(t, "rules.yaml", "disable: [YarnApplicationStarved, YarnMaxCpuOne, YarnSourceStale]\n"+group(own...))}
 	}
 	rules, err := Load(t.Context(), nil, files...)
-	must(t, err)
+	testkit.Must(t, err)
 	return &bench{T: t, rules: rules, evaluator: newEvaluator()}
 }
 

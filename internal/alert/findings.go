@@ -32,11 +32,8 @@ func admits(allowed []string, value string) bool {
 	return len(allowed) == 0 || slices.Contains(allowed, value)
 }
 
-// admitsQueue takes a path, a parent's path or a leaf's name, as diagnose --queue does.
 func (s *selector) admitsQueue(path string) bool {
-	return len(s.queues) == 0 || slices.ContainsFunc(s.queues, func(queue string) bool {
-		return strings.HasPrefix(path+".", queue+".") || strings.HasPrefix(path+".", "root."+queue+".") || strings.HasSuffix(path, "."+queue)
-	})
+	return len(s.queues) == 0 || slices.ContainsFunc(s.queues, func(queue string) bool { return model.InQueue(path, queue) })
 }
 
 // selects reports whether a finding fires now, and its longest wait of those selected. wasOpen says that it has been seen open.
@@ -115,10 +112,7 @@ func matchFinding(found *model.Finding, seconds int64) match {
 // bestFix spells out the first option or, if there is none, what to collect next.
 func bestFix(f *model.Finding) string {
 	var lines, applies []string
-	for _, fix := range f.Fixes {
-		if fix.Option != f.Fixes[0].Option {
-			break
-		}
+	for _, fix := range f.BestOption() {
 		line := fix.Property + ": " + strings.TrimPrefix(fix.From+" -> "+fix.To, " -> ")
 		if where := cmp.Or(fix.File, fix.Application); where != "" {
 			line += " in " + strings.TrimSuffix(where+", queue "+fix.Queue, ", queue ")

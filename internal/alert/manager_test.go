@@ -21,6 +21,7 @@ import (
 	"yarnscope/internal/mailtest"
 	"yarnscope/internal/model"
 	"yarnscope/internal/telemetry"
+	"yarnscope/internal/testkit"
 )
 
 // A notebook is a Memory of one value.
@@ -51,11 +52,11 @@ type service struct {
 func (s *service) start(files []string, receivers ...*Receiver) {
 	s.logFile = filepath.Join(s.TempDir(), "log")
 	log, err := os.Create(s.logFile)
-	must(s, err)
+	testkit.Must(s, err)
 	s.Manager, err = NewManager(s.Context(), Options{
 		Files: files, Receivers: receivers, Source: &s.answers, Memory: &s.memory, Monitor: telemetry.New(slog.New(slog.NewTextHandler(log, nil))),
 	})
-	must(s, err)
+	testkit.Must(s, err)
 	ctx, cancel := context.WithCancel(s.Context())
 	var running sync.WaitGroup
 	manager := s.Manager
@@ -75,7 +76,7 @@ func (s *service) see(minute time.Duration, ids ...string) {
 
 func (s *service) log() string {
 	text, err := os.ReadFile(s.logFile)
-	must(s, err)
+	testkit.Must(s, err)
 	return string(text)
 }
 
@@ -110,7 +111,7 @@ func newHook(t *testing.T) *hook {
 	t.Cleanup(server.Close)
 	var err error
 	h.Receiver, err = Webhook(strings.Replace(server.URL, "//", "//ana:secret@", 1) + "/secret?token=secret")
-	must(t, err)
+	testkit.Must(t, err)
 	return h
 }
 
@@ -158,9 +159,9 @@ func TestADeadReceiverHoldsUpNothingAndLogsNoSecret(t *testing.T) {
 	defer silent.Close()
 	defer close(release)
 	hung, err := Alertmanager(silent.URL)
-	must(t, err)
+	testkit.Must(t, err)
 	broken, err := Alertmanager(strings.Replace(rude.URL, "//", "//secret:secret@", 1) + "/secret")
-	must(t, err)
+	testkit.Must(t, err)
 	flaky.down.Store(true)
 	s.start(nil, hung, broken, flaky.Receiver, healthy.Receiver)
 	s.see(0, "a")
@@ -190,7 +191,7 @@ func TestAlertmanagerIsToldAgainWhileItFires(t *testing.T) {
 	}))
 	defer server.Close()
 	receiver, err := Alertmanager(server.URL + "/prefix/")
-	must(t, err)
+	testkit.Must(t, err)
 	s, began := &service{T: t}, time.Now()
 	s.start(nil, receiver)
 	for minute := range time.Duration(3) {
@@ -209,7 +210,7 @@ func TestAlertmanagerIsToldAgainWhileItFires(t *testing.T) {
 func TestMailIsRetriedAndPlain(t *testing.T) {
 	server, s := mailtest.Start(t), &service{T: t}
 	sender, err := mail.New(mail.Options{URL: server.URL, From: "yarnscope@localhost"})
-	must(t, err)
+	testkit.Must(t, err)
 	server.Refusing.Store(true)
 	s.start(nil, Mail(sender, []string{"ops@example.org"}))
 	s.findings = []model.Finding{starved("a", -time.Minute)}
@@ -222,7 +223,7 @@ func TestMailIsRetriedAndPlain(t *testing.T) {
 	eventually(t, "the second mail", func() bool { return len(server.Messages(t)) == 2 })
 	for i, message := range server.Messages(t) {
 		body, err := io.ReadAll(quotedprintable.NewReader(message.Body))
-		must(t, err)
+		testkit.Must(t, err)
 		subject := []string{"[FIRING]", "[RESOLVED]"}[i] + " YarnApplicationStarved: user-limit in " + tamed + " on east/1"
 		if h := message.Header; h.Get("Subject") != subject || h.Get("Bcc") != "" || !strings.HasPrefix(h.Get("Content-Type"), "text/plain") {
 			t.Errorf("got %q", h)
@@ -241,13 +242,13 @@ func TestReload(t *testing.T) {
 	s.start([]string{path}, h.Receiver)
 	s.see(0, "a")
 	h.want(t, "firing a")
-	must(t, os.WriteFile(path, []byte("disable: YarnApplicationStarved\ngrops: []\n"), 0o600))
+	testkit.Must(t, os.WriteFile(path, []byte("disable: YarnApplicationStarved\ngrops: []\n"), 0o600))
 	if s.Reload(t.Context()); !strings.Contains(s.log(), "the old ones stay in force") || !strings.Contains(s.log(), "rules.yaml:2") {
 		t.Errorf("got %s", s.log())
 	}
 	s.see(1, "a", "b")
 	h.want(t, "firing b")
-	must(t, os.WriteFile(path, []byte("disable: YarnApplicationStarved\n"), 0o600))
+	testkit.Must(t, os.WriteFile(path, []byte("disable: YarnApplicationStarved\n"), 0o600))
 	s.Reload(t.Context())
 	s.see(2, "a", "b")
 	h.want(t, "resolved a", "resolved b")

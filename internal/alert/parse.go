@@ -60,7 +60,7 @@ func (f *ruleFile) rule(node *yaml.Node) {
 func (f *ruleFile) selector(node *yaml.Node) *selector {
 	s := &selector{recent: defaultRecent}
 	f.fields(node, readers{
-		"kind":     f.texts(&s.kinds, model.KindStarved, model.KindRisk, model.KindLookalike),
+		"kind":     f.texts(&s.kinds, model.Kinds...),
 		"cause":    f.texts(&s.causes, analyze.Causes()...),
 		"cluster":  f.texts(&s.clusters),
 		"queue":    f.texts(&s.queues),

@@ -1,28 +1,18 @@
 package alert
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 func TestMain(m *testing.M) { storetest.Main(m) }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func writeFile(t testing.TB, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	must(t, os.WriteFile(path, []byte(text), 0o600))
-	return path
+	return testkit.Write(t, filepath.Join(t.TempDir(), name), text)
 }
 
 // group makes a file of rules, one to a line from line 4.
@@ -76,7 +66,7 @@ func TestAFileAddsToTheBuiltInRulesOrDisablesThem(t *testing.T) {
 	rules, err := Load(t.Context(), nil, writeFile(t, "rules.yaml", "disable: [YarnMaxCpuOne]\n"+group(
 		"{alert: Long, findings: &slow {min_wait: 1d}, labels: {severity: warning}}",
 		"{alert: Long, findings: *slow, for: 1.5h, labels: {severity: page}, annotations: {a: '{{ index $finding.Applications 2 }}'}}")))
-	must(t, err)
+	testkit.Must(t, err)
 	var names []string
 	for _, rule := range rules {
 		names = append(names, rule.Name)

@@ -6,15 +6,16 @@ import (
 	"testing"
 
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 )
 
 // The recording's second application waits from about its seventh second on. With a live agent it starves; see the e2e tests.
 func TestADeadAgentIsAStaleSourceAndNotStarvation(t *testing.T) {
 	t.Parallel()
 	trials, err := LoadTrials(t.Context(), nil, "testdata/dead-agent.yaml")
-	must(t, err)
+	testkit.Must(t, err)
 	failures, err := trials[0].Run(t.Context(), storetest.New(t), nil, func(warning string) { t.Error(warning) })
-	if must(t, err); len(failures) > 0 {
+	if testkit.Must(t, err); len(failures) > 0 {
 		t.Error(strings.Join(failures, "\n"))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"yarnscope/internal/model"
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 	"yarnscope/internal/yarntest"
 )
 
@@ -30,7 +31,7 @@ func TestQueriesOnAStore(t *testing.T) {
 	t.Run("types and the bound on rows", func(t *testing.T) {
 		table, err := source.Query(t.Context(), `SELECT toLowCardinality('why?') AS a, toNullable('x\n') AS b, NULL AS c, toDecimal32(1.5, 1) AS d,
 			toInt128(7) AS e, {now:DateTime} AS f, [1, 2] AS g FROM system.numbers`, noon, 3)
-		must(t, err)
+		testkit.Must(t, err)
 		m := matchRow(table.Columns, table.Rows[0])
 		if got, want := fmt.Sprint(len(table.Rows), m.Labels, m.annotations, m.Value), `3 map[a:why? b:x\n] map[d:1.5 e:7 f:2025-06-02T12:00:00Z g:1, 2] 1.5`; got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -42,7 +43,7 @@ func TestQueriesOnAStore(t *testing.T) {
 		running, ended := c.Submit("ana", "default").Run(0, 1024), c.Submit("ana", "default").Run(0, 1024)
 		ended.State("RUNNING", "FINISHED")
 		_, err := pipeline.Load{Cluster: "c", Timezone: "UTC"}.Run(t.Context(), s, []string{c.Write(t)})
-		must(t, err)
+		testkit.Must(t, err)
 		var beats []model.Batch
 		beat := func(agent, path string, age time.Duration) {
 			beats = append(beats, model.Batch{Chunk: &model.Chunk{Cluster: "c", Source: uint64(len(beats)), Agent: agent, Path: path, CaughtUp: noon.Add(-age)}})
@@ -54,9 +55,9 @@ func TestQueriesOnAStore(t *testing.T) {
 		beat("idle", ended.LogPath(), 5*time.Minute)
 		beat("idle", "deleted.log", time.Hour)
 		beat("retired", "rm.log", 25*time.Hour)
-		must(t, s.Insert(t.Context(), beats))
+		testkit.Must(t, s.Insert(t.Context(), beats))
 		rules, err := Load(t.Context(), nil)
-		must(t, err)
+		testkit.Must(t, err)
 		e := newEvaluator()
 		for _, now := range []time.Time{noon, noon.Add(30 * time.Second)} {
 			e.evaluateQueries(t.Context(), rules, round{source: source, now: now, failed: func(_ *Rule, err error) { t.Error(err) }})

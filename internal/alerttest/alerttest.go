@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"yarnscope/internal/alert"
+	"yarnscope/internal/testkit"
 )
 
 // patience bounds every wait. No test depends on being faster.
@@ -22,20 +23,12 @@ const patience = 4 * time.Minute
 // Tool returns the path of a program that scripts/tool.sh provides. Without it the test is skipped, except in CI.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
-	root, err := os.Getwd()
-	for ; err == nil && root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
-			break
-		}
-	}
 	var said bytes.Buffer
-	command := exec.CommandContext(t.Context(), filepath.Join(root, "scripts", "tool.sh"), name)
+	command := exec.CommandContext(t.Context(), filepath.Join(testkit.Root(t), "scripts", "tool.sh"), name)
 	command.Stderr = &said
 	path, err := command.Output()
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatalf("CI needs %s: %v: %s", name, err, &said)
-	} else if err != nil {
-		t.Skipf("there is no %s: %v: %s", name, err, &said)
+	if err != nil {
+		testkit.Lacks(t, "%s: %v: %s", name, err, &said)
 	}
 	return strings.TrimSpace(string(path))
 }
@@ -50,13 +43,13 @@ func Start(t testing.TB) *Alertmanager {
 	t.Helper()
 	program, dir := Tool(t, "prometheus-alertmanager"), t.TempDir()
 	config := filepath.Join(dir, "alertmanager.yml")
-	must(t, os.WriteFile(config, []byte("route: {receiver: nobody}\nreceivers: [{name: nobody}]\n"), 0o600))
+	testkit.Must(t, os.WriteFile(config, []byte("route: {receiver: nobody}\nreceivers: [{name: nobody}]\n"), 0o600))
 	log, err := os.Create(filepath.Join(dir, "log"))
-	must(t, err)
+	testkit.Must(t, err)
 	defer log.Close()
 	command := exec.CommandContext(t.Context(), program, "--config.file="+config, "--storage.path="+dir, "--web.listen-address=127.0.0.1:0", "--cluster.listen-address=")
 	command.Stderr = log
-	must(t, command.Start())
+	testkit.Must(t, command.Start())
 	ended := make(chan struct{})
 	go func() { _ = command.Wait(); close(ended) }()
 	t.Cleanup(func() { <-ended })
@@ -82,24 +75,17 @@ func (a *Alertmanager) Await(t testing.TB, name string, count int) []alert.Alert
 	t.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, a.URL+"/api/v2/alerts?filter=alertname%3D"+name, nil)
-		must(t, err)
+		testkit.Must(t, err)
 		response, err := http.DefaultClient.Do(request)
-		must(t, err)
+		testkit.Must(t, err)
 		var alerts []alert.Alert
 		err = json.NewDecoder(response.Body).Decode(&alerts)
 		_ = response.Body.Close()
-		if must(t, err); len(alerts) == count {
+		if testkit.Must(t, err); len(alerts) == count {
 			return alerts
 		}
 		if time.Now().After(deadline) {
 			t.Fatalf("want %d of %s in Alertmanager, got %+v", count, name, alerts)
 		}
-	}
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ClickHouse/clickhouse-go/v2"
+	"yarnscope/internal/testkit"
 
-	"yarnscope/internal/proctest"
+	"github.com/ClickHouse/clickhouse-go/v2"
 )
 
 func TestMain(m *testing.M) {
@@ -57,7 +57,7 @@ func execAs(ctx context.Context, lease *Lease, user, password, query string) err
 
 func awaitExit(t *testing.T, dir string) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); proctest.EnginePID(dir) != 0; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); testkit.EnginePID(dir) != 0; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("the engine is still running")
 		}
@@ -67,9 +67,9 @@ func awaitExit(t *testing.T, dir string) {
 func TestCommandsShareOneEngineUntilTheLastIsGone(t *testing.T) {
 	dir := t.TempDir()
 	first := mustAttach(t, dir)
-	pid := proctest.EnginePID(dir)
+	pid := testkit.EnginePID(dir)
 	second := mustAttach(t, dir)
-	if err := errors.Join(first.Close(), execAs(t.Context(), second, User, second.Password, "SELECT 1")); err != nil || proctest.EnginePID(dir) != pid {
+	if err := errors.Join(first.Close(), execAs(t.Context(), second, User, second.Password, "SELECT 1")); err != nil || testkit.EnginePID(dir) != pid {
 		t.Fatalf("the second client lost the engine: %v", err)
 	}
 	if err := second.Close(); err != nil {
@@ -90,7 +90,7 @@ func TestAClientTakesOverFromAKilledEngine(t *testing.T) {
 	}
 	run("CREATE DATABASE d")
 	run("CREATE TABLE d.t ENGINE = MergeTree ORDER BY n AS SELECT 7 AS n")
-	if err := syscall.Kill(proctest.EnginePID(dir), syscall.SIGKILL); err != nil {
+	if err := syscall.Kill(testkit.EnginePID(dir), syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
 	for held := true; held; time.Sleep(10 * time.Millisecond) {
@@ -110,7 +110,7 @@ func TestKillingTheClientLeavesNothingBehind(t *testing.T) {
 		t.Fatal(err)
 	}
 	dir, err := bufio.NewReader(stdout).ReadString('\n')
-	if dir = strings.TrimSpace(dir); err != nil || proctest.EnginePID(dir) == 0 {
+	if dir = strings.TrimSpace(dir); err != nil || testkit.EnginePID(dir) == 0 {
 		t.Fatalf("no engine in %q: %v", dir, err)
 	}
 	_ = client.Process.Kill()
@@ -126,7 +126,7 @@ func TestFailedLoginsAreRefusedAndSurvived(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "store")
 	lease := mustAttach(t, dir)
 	defer lease.Close()
-	pid := proctest.EnginePID(dir)
+	pid := testkit.EnginePID(dir)
 	for _, user := range []string{User, "default", "nobody"} {
 		if execAs(t.Context(), lease, user, "", "SELECT 1") == nil {
 			t.Errorf("%s logged in with no password", user)
@@ -139,7 +139,7 @@ func TestFailedLoginsAreRefusedAndSurvived(t *testing.T) {
 	_, _ = conn.Write([]byte("not ClickHouse's protocol\n"))
 	_, _ = io.Copy(io.Discard, conn)
 	_ = conn.Close()
-	if err := execAs(t.Context(), lease, User, lease.Password, "SELECT 1"); err != nil || proctest.EnginePID(dir) != pid {
+	if err := execAs(t.Context(), lease, User, lease.Password, "SELECT 1"); err != nil || testkit.EnginePID(dir) != pid {
 		t.Errorf("the engine did not survive: %v", err)
 	}
 	if info, _ := os.Stat(dir); info.Mode().Perm() != 0o700 {
@@ -156,7 +156,7 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("a folder of logs: got %v", err)
 	}
 	t.Setenv("YARNSCOPE_LIBCHDB", filepath.Join(dir, "missing.so"))
-	if _, err := Scratch(t.Context()); !errors.Is(err, ErrNoLibrary) {
+	if _, err := Scratch(t.Context()); !errors.Is(err, errNoLibrary) {
 		t.Errorf("no library: got %v", err)
 	}
 	t.Setenv("YARNSCOPE_LIBCHDB", filepath.Join(dir, "rm.log"))

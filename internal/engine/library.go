@@ -13,14 +13,14 @@ const libraryVersion = "26.7.3-stable.1"
 // builtWith is the library's path at build time, set by the linker.
 var builtWith string
 
-// ErrNoLibrary means that ClickHouse's library is not on this machine.
-var ErrNoLibrary = errors.New("the embedded engine (libchdb.so) is not installed")
+// errNoLibrary means that ClickHouse's library is not on this machine.
+var errNoLibrary = errors.New("the embedded engine (libchdb.so) is not installed")
 
 // findLibrary returns the path of libchdb.
 func findLibrary() (string, error) {
 	if path := os.Getenv("YARNSCOPE_LIBCHDB"); path != "" {
 		if _, err := os.Stat(path); err != nil {
-			return "", fmt.Errorf("%w: YARNSCOPE_LIBCHDB: %w", ErrNoLibrary, err)
+			return "", fmt.Errorf("%w: YARNSCOPE_LIBCHDB: %w", errNoLibrary, err)
 		}
 		return filepath.Abs(path)
 	}
@@ -39,5 +39,5 @@ func findLibrary() (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%w: install the full yarnscope package or tarball, run `make build` in a checkout, "+
-		"set YARNSCOPE_LIBCHDB to a copy of libchdb %s, or use a server with --store clickhouse://HOST:9000", ErrNoLibrary, libraryVersion)
+		"set YARNSCOPE_LIBCHDB to a copy of libchdb %s, or use a server with --store clickhouse://HOST:9000", errNoLibrary, libraryVersion)
 }

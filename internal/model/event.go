@@ -44,6 +44,9 @@ const RepeatAfter = 10 * time.Minute
 // SetupTypes are the types of the lines with which an RM process says how it is set up.
 var SetupTypes = []string{"rm_start", "scheduler", "scheduler_config", "queue_config", "queue_path", "allocation_file", "element_ignored"}
 
+// NodeTypes are the types of the lines that say which nodes there are, and in what state.
+var NodeTypes = []string{"node_registered", "node_refused", "node_state", "node_unhealthy", "node_scheduled", "node_labels"}
+
 // An Event is one parsed record. With its chunk's cluster and source, Offset and Hash identify it.
 type Event struct {
 	Offset int64

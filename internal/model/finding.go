@@ -1,6 +1,7 @@
 package model
 
 import (
+	"net/url"
 	"slices"
 	"time"
 )
@@ -11,6 +12,9 @@ const (
 	KindRisk      = "risk"
 	KindLookalike = "lookalike"
 )
+
+// Kinds lists them.
+var Kinds = []string{KindStarved, KindRisk, KindLookalike}
 
 // How sure a finding is.
 const (
@@ -113,6 +117,19 @@ type Finding struct {
 	// FoundAt is when a stored finding was first stored.
 	FoundAt time.Time `json:"-"`
 	Picture *Picture  `json:"-"`
+}
+
+// URL is the finding's page on a site, or empty if there is no site.
+func (f *Finding) URL(site string) string {
+	if site == "" {
+		return ""
+	}
+	return site + "/findings/" + url.PathEscape(f.Cluster) + "/" + url.PathEscape(f.ID)
+}
+
+// BestOption returns the fixes of the first option.
+func (f *Finding) BestOption() []Fix {
+	return slices.DeleteFunc(slices.Clone(f.Fixes), func(fix Fix) bool { return fix.Option != f.Fixes[0].Option })
 }
 
 // A Wait is one of those that an incident held. For a refusal or a look-alike it is a moment.

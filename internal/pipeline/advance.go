@@ -68,8 +68,11 @@ func (p *progress) clock() int64 {
 	return max(cmp.Or(p.LastOfRM, p.Last), p.Last-mostRMLag.Milliseconds())
 }
 
-// backlogStart returns the time from which inserts have about so many records, or zero if they have no more in all.
+// backlogStart returns the time from which inserts have about so many records, or zero if they have no more in all or records is zero.
 func backlogStart(inserts []store.Insert, records int64) int64 {
+	if records == 0 {
+		return 0
+	}
 	for _, insert := range slices.SortedFunc(slices.Values(inserts), func(a, b store.Insert) int { return cmp.Compare(b.Last, a.Last) }) {
 		if records -= insert.Records; records < 0 {
 			return insert.Last
@@ -109,7 +112,7 @@ func (a *Analyst) advance(ctx context.Context, cluster string) error {
 			return err // with no news and no open wait, time alone changes nothing
 		}
 		from = max(earlier(before.clock(), fresh.first)-window.Milliseconds(), 0)
-	} else if start := backlogStart(inserts, a.Backlog); a.Backlog > 0 && start > 0 {
+	} else if start := backlogStart(inserts, a.Backlog); start > 0 {
 		from = min(start, after.clock()-window.Milliseconds())
 		a.Monitor.Warn("the store is large, so older waits are not analyzed; diagnose --store reads them",
 			"cluster", cluster, "before", time.UnixMilli(from).Add(window/2).UTC())

@@ -11,44 +11,6 @@ import (
 	"yarnscope/internal/telemetry"
 )
 
-// The dependencies whose health the long-running commands report.
-const (
-	Kafka      = "kafka"
-	Store      = "store"
-	checkpoint = "checkpoint"
-)
-
-const (
-	// finishTime is how long work under way may go on after a request to stop.
-	finishTime = 5 * time.Second
-)
-
-// finishing returns a context that ends finishTime after ctx does.
-func finishing(ctx context.Context) (context.Context, context.CancelFunc) {
-	grace, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(finishTime, cancel) })
-	return grace, func() { stop(); cancel() }
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-}
-
-// ensure waits until the topic exists. Wrong credentials at start-up are a mistake to report, not an outage to sit out.
-func ensure(ctx context.Context, topic *kafka.Topic, monitor *telemetry.Monitor, meanwhile func()) (partitions []int, err error) {
-	err = monitor.Retry(ctx, Kafka, func() error {
-		meanwhile()
-		if partitions, err = topic.Ensure(ctx); kafka.IsRefusal(err) {
-			return telemetry.Permanent(err)
-		}
-		return err
-	})
-	return partitions, err
-}
-
 // RunAgent ships files to a topic until ctx ends.
 func RunAgent(ctx context.Context, options ingest.TailOptions, topic *kafka.Topic, monitor *telemetry.Monitor) error {
 	return follow(ctx, options, monitor, outlet{
@@ -107,12 +69,4 @@ func encode(chunks []*model.Chunk, warn func(string)) (messages []kafka.Message)
 		messages = append(messages, kafka.Message{Key: key, Value: value})
 	}
 	return messages
-}
-
-// IgnoreStop drops the error of work that was asked to stop.
-func IgnoreStop(ctx context.Context, err error) error {
-	if ctx.Err() == nil {
-		return err
-	}
-	return nil
 }

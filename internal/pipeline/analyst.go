@@ -10,9 +10,6 @@ import (
 	"yarnscope/internal/telemetry"
 )
 
-// Analysis is the analysis as a dependency.
-const Analysis = "analysis"
-
 // An Analyst keeps the waits and findings of every cluster in a store current.
 type Analyst struct {
 	Store             *store.Store

@@ -13,6 +13,7 @@ import (
 	"yarnscope/internal/store"
 	"yarnscope/internal/storetest"
 	"yarnscope/internal/telemetry"
+	"yarnscope/internal/testkit"
 	"yarnscope/internal/yarntest"
 )
 
@@ -56,7 +57,7 @@ func TestTheFirstRoundOfALargeStoreKeepsToTheBacklog(t *testing.T) {
 	c, s := yarntest.New(), storetest.New(t)
 	load := func(zone string, replace bool) {
 		_, err := pipeline.Load{Cluster: "live", Timezone: zone, Replace: replace}.Run(t.Context(), s, []string{c.Write(t)})
-		must(t, err)
+		testkit.Must(t, err)
 	}
 	c.Start("3.3.6", yarntest.Capacity).Nodes(1, 8192, 8)
 	c.Submit("bo", "default").Run(0, 8192)
@@ -71,21 +72,21 @@ func TestTheFirstRoundOfALargeStoreKeepsToTheBacklog(t *testing.T) {
 
 	var logged strings.Builder
 	analyst := pipeline.Analyst{Store: s, MinWait: time.Minute, Backlog: 1, Monitor: telemetry.New(slog.New(slog.NewTextHandler(&logged, nil)))}
-	must(t, analyst.Round(t.Context()))
+	testkit.Must(t, analyst.Round(t.Context()))
 	storetest.Want(t, s, "SELECT user FROM waits WHERE waited_seconds > 60", "cy")
 	if !strings.Contains(logged.String(), "older waits are not analyzed") {
 		t.Errorf("logged %q", logged.String())
 	}
 
 	// Parsing again moves the newest records out of a scope, which must not go on seeing their old rows.
-	must(t, s.Run(t.Context(), store.Statement{Text: "SYSTEM STOP MERGES event_log", MayWrite: true}, nil))
+	testkit.Must(t, s.Run(t.Context(), store.Statement{Text: "SYSTEM STOP MERGES event_log", MayWrite: true}, nil))
 	load("Asia/Tokyo", true)
 	pass, err := s.FindWaits(t.Context(), "live", &store.Scope{From: c.Now.Add(-time.Hour).UnixMilli()})
-	must(t, err)
+	testkit.Must(t, err)
 	var seen []struct {
 		Type string `ch:"type"`
 	}
-	must(t, pass.Select(t.Context(), &seen, "SELECT type FROM _records WHERE type = 'app_state'", nil))
+	testkit.Must(t, pass.Select(t.Context(), &seen, "SELECT type FROM _records WHERE type = 'app_state'", nil))
 	if len(seen) > 0 {
 		t.Errorf("%d replaced rows are read", len(seen))
 	}
@@ -131,7 +132,7 @@ func followAnIncident(t *testing.T, s *store.Store) {
 	const waits = "SELECT * FROM waits ORDER BY since"
 	before := storetest.Ask(t, s, waits)
 	report, err := pipeline.Diagnose(t.Context(), s, analyze.Options{Cluster: "live", MinWait: time.Minute, Application: "0003"})
-	must(t, err)
+	testkit.Must(t, err)
 	if f := report.Findings[0]; f.Cause != "cluster-full" || f.WaitedSeconds != 7520 || report.Examined.Applications != 4 {
 		t.Errorf("got %s for %d s, having read %d of 5 applications", f.Cause, f.WaitedSeconds, report.Examined.Applications)
 	}

@@ -15,11 +15,8 @@ import (
 	"yarnscope/parse"
 )
 
-const (
-	// lingerTime gathers a quiet topic's messages into fewer inserts, each of which makes a part in ClickHouse.
-	lingerTime     = 300 * time.Millisecond
-	expiryInterval = time.Hour
-)
+// lingerTime gathers a quiet topic's messages into fewer inserts, each of which makes a part in ClickHouse.
+const lingerTime = 300 * time.Millisecond
 
 // A Consumer parses a topic into a store.
 type Consumer struct {
@@ -181,18 +178,4 @@ func (c *Consumer) Replay(ctx context.Context) error {
 		c.Monitor.Info("replayed", "partition", partition, "up_to", end)
 	}
 	return nil
-}
-
-// Expire deletes what is past its retention, now and then, until ctx ends. Zero keeps all.
-func Expire(ctx context.Context, from *store.Store, retention time.Duration, monitor *telemetry.Monitor) {
-	expired := monitor.Counter("consumer_expired_events_total", "Stored rows that retention has deleted.")
-	for ; retention > 0 && ctx.Err() == nil; pause(ctx, min(expiryInterval, retention)) {
-		count, err := from.Expire(ctx, time.Now().Add(-retention))
-		if expired.Add(float64(count)); count > 0 {
-			monitor.Info("deleted events past retention", "rows", count, "retention", retention.String())
-		}
-		if err != nil && ctx.Err() == nil {
-			monitor.Warn("retention failed; will try again", "error", err)
-		}
-	}
 }

@@ -29,24 +29,6 @@ type Load struct {
 	Progress func(totalBytes int64) io.Writer
 }
 
-// NewDialect tells ingest how YARN's files are built. It is for one goroutine.
-func NewDialect(own ...*parse.Patterns) (ingest.Dialect, error) {
-	parser, err := parse.New(own...)
-	if err != nil {
-		return ingest.Dialect{}, err
-	}
-	return ingest.Dialect{
-		StartsRecord:   parser.StartsRecord,
-		IsDocument:     parse.IsDocument,
-		Sanitize:       parse.Sanitize,
-		Resolve:        parse.Resolve,
-		IsLog:          parser.IsLog,
-		IsWorkerFolder: parse.IsWorkerFolder,
-		ContainerLog:   parse.ContainerLog,
-		Unbundler:      parse.Unbundler,
-	}, nil
-}
-
 // A job is one chunk on its way through a parser.
 type job struct {
 	chunk *model.Chunk

@@ -12,18 +12,12 @@ import (
 
 	"yarnscope/ingest/rest"
 	"yarnscope/internal/model"
-	"yarnscope/internal/store"
 	"yarnscope/internal/telemetry"
 	"yarnscope/parse"
 )
 
-// RM is the ResourceManager as a dependency.
-const RM = "rm"
-
-const (
-	// sameClock is how far the RM's time, which it gives in whole seconds, may be from this host's before it is used instead.
-	sameClock = 3 * time.Second
-)
+// sameClock is how far the RM's time, which it gives in whole seconds, may be from this host's before it is used instead.
+const sameClock = 3 * time.Second
 
 // An endpoint is a path of the RM, and how its reply opens once it is sanitized.
 type endpoint struct {
@@ -146,23 +140,4 @@ func (p *Poller) Run(ctx context.Context, interval time.Duration, monitor *telem
 		}
 	}
 	return nil
-}
-
-// StoreChunks parses chunks straight into a store, and counts them as a load does.
-func StoreChunks(ctx context.Context, into *store.Store, chunks []*model.Chunk) (model.Input, error) {
-	parser, err := parse.New()
-	if err != nil {
-		return model.Input{}, err
-	}
-	var tally tally
-	var batches []model.Batch
-	for _, chunk := range chunks {
-		if batch, err := parser.Parse(chunk); err != nil {
-			tally.warn(err.Error())
-		} else {
-			tally.count(&batch)
-			batches = append(batches, batch)
-		}
-	}
-	return tally.result(), into.Insert(ctx, batches)
 }

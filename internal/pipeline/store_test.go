@@ -14,24 +14,18 @@ import (
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/store"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 	y "yarnscope/internal/yarntest"
 )
 
 func TestMain(m *testing.M) { storetest.Main(m) }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func load(t *testing.T, s *store.Store, cluster string, paths ...string) model.Report {
 	t.Helper()
 	_, err := pipeline.Load{Cluster: cluster, Timezone: "UTC"}.Run(t.Context(), s, paths)
-	must(t, err)
+	testkit.Must(t, err)
 	report, err := pipeline.Refresh(t.Context(), s, cluster)
-	must(t, err)
+	testkit.Must(t, err)
 	return report
 }
 
@@ -61,13 +55,13 @@ func twoShards(t *testing.T) []string {
 	var urls []string
 	for _, proxy := range proxies {
 		dir := t.TempDir()
-		must(t, os.Mkdir(filepath.Join(dir, "config.d"), 0o700))
+		testkit.Must(t, os.Mkdir(filepath.Join(dir, "config.d"), 0o700))
 		for name, text := range map[string]string{"clients.lock": "", "password": "secret", "config.d/pair.xml": config} {
-			must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+			testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 		}
 		lease, err := engine.Attach(t.Context(), dir)
-		must(t, err)
-		t.Cleanup(func() { proxy.To(nil); must(t, lease.Close()) })
+		testkit.Must(t, err)
+		t.Cleanup(func() { proxy.To(nil); testkit.Must(t, lease.Close()) })
 		proxy.To(lease.Dial)
 		urls = append(urls, "clickhouse://"+engine.User+":secret@"+proxy.Address+"/logs")
 	}
@@ -83,15 +77,15 @@ func TestTwoShardsGiveTheSameFindingsAsOneServer(t *testing.T) {
 	compare := func(t *testing.T, folder string) {
 		want := load(t, single, folder, folder)
 		_, err := pipeline.Load{Cluster: folder, Timezone: "UTC"}.Run(t.Context(), first, []string{folder})
-		must(t, err)
+		testkit.Must(t, err)
 		if got := load(t, second, folder, folder); !reflect.DeepEqual(got, want) { // loaded twice, through different servers
 			t.Errorf("%s: got  %+v\nwant %+v", folder, got, want)
 		}
 	}
 	compare(t, c.Write(t))
 	t.Run("real logs", func(t *testing.T) {
-		stories, _ := filepath.Glob(filepath.Join(storetest.Shared(t, "cases"), "story-*", "input"))
-		for _, folder := range append(stories, storetest.Shared(t, "corpus/starved")) {
+		stories, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "cases"), "story-*", "input"))
+		for _, folder := range append(stories, testkit.Shared(t, "corpus/starved")) {
 			compare(t, folder)
 		}
 	})
@@ -103,9 +97,9 @@ func TestTwoShardsGiveTheSameFindingsAsOneServer(t *testing.T) {
 		storetest.Want(t, shard, "SELECT count() BETWEEN 1 AND (SELECT count() FROM event_log) - 1 FROM logs_local.event_log", "1")
 	}
 	_, err := single.Expire(t.Context(), time.Now().Add(time.Hour))
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = second.Expire(t.Context(), time.Now().Add(time.Hour))
-	must(t, err)
+	testkit.Must(t, err)
 	storetest.Want(t, first, "SELECT count() FROM events", storetest.Ask(t, single, "SELECT count() FROM events"))
 }
 
@@ -159,7 +153,7 @@ func TestALiveWaitRunsOnTheSlowestHeartbeat(t *testing.T) {
 	folder := c.Write(t)
 	beat := func(name, container string, after time.Duration) model.Report {
 		source := model.SourceID(model.FirstLine([]byte(c.Text(name))), container, filepath.Base(name)[:min(len(container), len(filepath.Base(name)))])
-		must(t, s.Insert(t.Context(), []model.Batch{{Chunk: &model.Chunk{Cluster: "c", Source: source, Path: name, CaughtUp: c.Now.Add(after)}}}))
+		testkit.Must(t, s.Insert(t.Context(), []model.Batch{{Chunk: &model.Chunk{Cluster: "c", Source: source, Path: name, CaughtUp: c.Now.Add(after)}}}))
 		return load(t, s, "c", folder)
 	}
 	beat(app.LogPath(), app.Container(1), 10*time.Second)

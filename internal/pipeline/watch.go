@@ -49,3 +49,22 @@ func StoreSnapshots(ctx context.Context, poller *Poller, interval time.Duration,
 		})
 	})
 }
+
+// StoreChunks parses chunks straight into a store, and counts them as a load does.
+func StoreChunks(ctx context.Context, into *store.Store, chunks []*model.Chunk) (model.Input, error) {
+	parser, err := parse.New()
+	if err != nil {
+		return model.Input{}, err
+	}
+	var tally tally
+	var batches []model.Batch
+	for _, chunk := range chunks {
+		if batch, err := parser.Parse(chunk); err != nil {
+			tally.warn(err.Error())
+		} else {
+			tally.count(&batch)
+			batches = append(batches, batch)
+		}
+	}
+	return tally.result(), into.Insert(ctx, batches)
+}

@@ -6,22 +6,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		set[w] = true
-	}
-	return set
-}
+	"yarnscope/internal/words"
+)
 
 var (
 	// anonymous names identify nobody, and are also words of Hadoop's that commands and keys need.
-	anonymous = setOf(`root yarn hadoop hdfs mapred spark hive tez flink user users default nobody dr.who localhost null none unknown
+	anonymous = words.Set(`root yarn hadoop hdfs mapred spark hive tez flink user users default nobody dr.who localhost null none unknown
 		host node queue resourcemanager nodemanager http _host rm_host host-name n/a`)
 	// vocabulary is the parts of terms such as max-cpu and yarn-site.xml, which stay even if a user is called max.
-	vocabulary = setOf(`max min maximum minimum cpu mem memory mb vcores allocation am rm limit factor percent user queue capacity fair scheduler
+	vocabulary = words.Set(`max min maximum minimum cpu mem memory mb vcores allocation am rm limit factor percent user queue capacity fair scheduler
 		yarn site xml log conf spark defaults mapred node nodes cluster full running apps resource master worker share`)
 
 	property   = regexp.MustCompile(`^(?:-D)?(?:yarn|spark|mapreduce|mapred|tez|hadoop|dfs|hive|taskmanager|jobmanager|cluster-manager|scheduler)\.[\w.-]+$`)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // A drawing is a picture laid out. Everything that it draws it also says.
@@ -73,23 +74,16 @@ func (c clock) draw(f model.Finding) *drawing {
 func inUnit(inVCores bool, amounts ...int64) func(int64) string {
 	switch {
 	case inVCores:
-		return func(n int64) string { return plural(int(n), "vcore") }
+		return func(n int64) string { return words.Plural(n, "vcore") }
 	case slices.Max(amounts) >= 10<<10 && !slices.ContainsFunc(amounts, func(mb int64) bool { return mb%1024 != 0 }):
-		return func(mb int64) string { return grouped(mb/1024) + " GiB" }
+		return func(mb int64) string { return words.Grouped(mb/1024) + " GiB" }
 	default:
-		return func(mb int64) string { return grouped(mb) + " MB" }
+		return func(mb int64) string { return words.Grouped(mb) + " MB" }
 	}
 }
 
 func aboutGiB(mb int64) string {
-	return only(mb%1024 != 0, "about ") + strings.TrimSuffix(numbers.Sprintf("%.1f", float64(mb)/1024), ".0") + " GiB"
-}
-
-func only(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
+	return only(mb%1024 != 0, "about ") + strings.TrimSuffix(words.Sprintf("%.1f", float64(mb)/1024), ".0") + " GiB"
 }
 
 func drawLimits(p *model.Picture) figure {
@@ -159,7 +153,7 @@ func drawNodes(p *model.Picture, cause string) figure {
 	for _, g := range groups {
 		f.Bars = append(f.Bars, drawNode(p, g, whole[g.InVCores]))
 	}
-	switch all := plural(int(nodes), "node"); {
+	switch all := words.Plural(nodes, "node"); {
 	case nodes == 0:
 	case room+reserved == 0:
 		f.Lead = fmt.Sprintf("One more %s does not fit on %s.", p.Noun, cmp.Or(only(nodes == 1, "the only node"), only(nodes == 2, "either node"), "any of the "+all))
@@ -168,9 +162,9 @@ func drawNodes(p *model.Picture, cause string) figure {
 	case p.Partial:
 		f.Lead = "The input does not show all that the nodes hold, so they may have less room than is drawn."
 	case room == 0:
-		f.Lead = fmt.Sprintf("One %s would fit on %s of %s, and each of those is reserved.", p.Noun, grouped(reserved), all)
+		f.Lead = fmt.Sprintf("One %s would fit on %s of %s, and each of those is reserved.", p.Noun, words.Grouped(reserved), all)
 	default:
-		f.Lead = fmt.Sprintf("One %s would fit on %s of %s", p.Noun, grouped(room), all) + cmp.Or(map[string]string{
+		f.Lead = fmt.Sprintf("One %s would fit on %s of %s", p.Noun, words.Grouped(room), all) + cmp.Or(map[string]string{
 			"unexplained": ".", "placement-constraint": ", but locality or a blacklist rules them out.",
 		}[cause], ", so room is not what is lacking.")
 	}
@@ -189,7 +183,7 @@ func drawNode(p *model.Picture, g model.NodeGroup, whole int64) bar {
 	say := inUnit(g.InVCores, g.Size, g.Held, ask)
 	b := bar{Title: g.Example, Bound: shareOf(g.Size, whole)}
 	if g.Count > 1 {
-		b.Title = plural(g.Count, "node") + cmp.Or(only(g.Mixed, "; the roomiest is "), " like ") + g.Example
+		b.Title = words.Plural(g.Count, "node") + cmp.Or(only(g.Mixed, "; the roomiest is "), " like ") + g.Example
 	}
 	rest, restText := "free", "free"
 	if g.ReservedBy != "" {
@@ -206,7 +200,7 @@ func drawNode(p *model.Picture, g model.NodeGroup, whole int64) bar {
 	case p.Partial || !p.Sized:
 		b.Badge = "may have room"
 	default:
-		b.Badge = "room for " + only(g.Mixed, "up to ") + grouped(g.Room) + only(g.Count > 1, " each")
+		b.Badge = "room for " + only(g.Mixed, "up to ") + words.Grouped(g.Room) + only(g.Count > 1, " each")
 	}
 	b.Parts = []box{spanning(rest, 0, g.Size, whole), spanning("held", 0, g.Held, whole), spanning(class, g.Held, ask, whole)}
 	return b

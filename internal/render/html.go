@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 //go:embed html/*.html
@@ -31,7 +32,7 @@ func Templates(zone *time.Location) *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(style) }, "policy": ContentSecurityPolicy,
 		"text": Printable, "time": c.time, "when": c.when, "draw": c.draw, "extent": c.extent,
-		"duration": duration, "plural": plural, "kindName": kindName, "holding": holding, "options": options, "caveats": caveats,
+		"duration": duration, "plural": words.Plural[int], "kindName": kindName, "holding": holding, "options": options, "caveats": caveats,
 		"place": placeOf, "command": commandOf, "commonFolder": func(f model.Finding) string { return commonFolder([]model.Finding{f}) },
 		"trimPrefix": strings.TrimPrefix, "splitAfter": strings.SplitAfter,
 	}).ParseFS(htmlFiles, "html/*.html"))

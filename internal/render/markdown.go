@@ -17,8 +17,8 @@ var (
 	backticks = regexp.MustCompile("`+")
 )
 
-// prose makes a text one line that Markdown shows as it is.
-func prose(text string) string {
+// Prose makes a text one line that Markdown shows as it is.
+func Prose(text string) string {
 	return markup.ReplaceAllStringFunc(strings.TrimSpace(Printable(text)), func(found string) string { return marks.ReplaceAllString(found, `\$0`) })
 }
 
@@ -40,7 +40,7 @@ func Markdown(out io.Writer, report model.Report, zone *time.Location) error {
 	shown, asides := setRisksAside(report.Findings)
 	report.Findings = shown
 	if _, text := verdict(report); text != "" {
-		m.block("# " + prose(text))
+		m.block("# " + Prose(text))
 	}
 	for _, f := range shown {
 		m.finding(f)
@@ -49,12 +49,12 @@ func Markdown(out io.Writer, report model.Report, zone *time.Location) error {
 	for _, f := range asides {
 		risks = append(risks, f.Cause+": "+f.Summary)
 	}
-	m.list("## Other risks in the configuration (yarnscope check gives the fixes)", risks, prose)
+	m.list("## Other risks in the configuration (yarnscope check gives the fixes)", risks, Prose)
 	if report.Checked != nil {
-		m.list("## Not checked", report.Checked.Skipped, prose)
+		m.list("## Not checked", report.Checked.Skipped, Prose)
 	}
-	m.list("## Warnings", report.Input.Warnings, prose)
-	m.WriteString(prose(m.extent(report)) + "\n")
+	m.list("## Warnings", report.Input.Warnings, Prose)
+	m.WriteString(Prose(m.extent(report)) + "\n")
 	_, err := io.WriteString(out, m.String())
 	return err
 }
@@ -83,10 +83,10 @@ func (m *markdown) list(heading string, items []string, format func(string) stri
 
 func (m *markdown) finding(f model.Finding) {
 	m.block(fmt.Sprintf("## %s: %s (%s)", strings.ToUpper(kindName(f.Kind)), f.Cause, f.Confidence))
-	m.block("**" + prose(f.Summary) + "**")
+	m.block("**" + Prose(f.Summary) + "**")
 	m.facts(f)
 	m.fixes(options(f.Fixes))
-	m.list("### Arithmetic", f.Arithmetic, prose)
+	m.list("### Arithmetic", f.Arithmetic, Prose)
 	if len(f.Evidence) > 0 {
 		m.block("### Evidence")
 	}
@@ -98,7 +98,7 @@ func (m *markdown) finding(f model.Finding) {
 		m.block("- "+place, "", "      "+strings.TrimSpace(Printable(e.Text)))
 	}
 	for _, s := range caveats(f) {
-		m.list("### "+s.Title, s.Lines, prose)
+		m.list("### "+s.Title, s.Lines, Prose)
 	}
 	m.list("### To learn more", f.Next, code)
 }
@@ -121,7 +121,7 @@ func (m *markdown) facts(f model.Finding) {
 	row("Queue", f.Queue, code)
 	row("User", f.User, code)
 	when := m.when(f)
-	row(when.Label, when.Text, prose)
+	row(when.Label, when.Text, Prose)
 	for _, h := range f.Holders {
 		rows = append(rows, "- Held by: "+code(h.Application)+", "+holding(h))
 	}
@@ -136,7 +136,7 @@ func (m *markdown) fixes(list []option) {
 		lead := fmt.Sprintf("%d. ", option.Number)
 		indent := strings.Repeat(" ", len(lead))
 		for _, fix := range option.Fixes {
-			m.block(lead + code(describeFix(fix)) + ": " + prose(placeOf(fix)+fix.Effect))
+			m.block(lead + code(describeFix(fix)) + ": " + Prose(placeOf(fix)+fix.Effect))
 			lead = indent
 		}
 		m.block(indent + "Apply: " + code(strings.Join(option.Applies, "; ")))

@@ -10,6 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/testkit"
 )
 
 const hostile = "=cmd|'x'!A1 \x1b[2J\u202e<b>\nnext"
@@ -94,5 +95,24 @@ func TestRisksInTheFilesDoNotBuryALookalike(t *testing.T) {
 	if text := out.String(); !strings.HasPrefix(text, "The input shows a failure that is not starvation.\n\nNOT STARVATION: launch-failure (stated)\n") ||
 		strings.Count(text, "user-limit: Capped.") != maxAsides || !strings.Contains(text, "and 2 more") || report.Findings[7].Kind != model.KindLookalike {
 		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestProseEscapesWhatMarkdownWouldActOn(t *testing.T) {
+	for text, want := range map[string]string{
+		"application_1_0002 in root.etl": "application_1_0002 in root.etl", "_a_ b__c": `\_a\_ b__c`,
+		"1. www.x": `1\. www\.x`, "  - a": `\- a`, "at 1.5 GiB": "at 1.5 GiB", `a\|`: `a\\\|`,
+	} {
+		if got := Prose(text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestJSONCannotSteerATerminal(t *testing.T) {
+	var out strings.Builder
+	testkit.Must(t, JSON(&out, model.Evidence{Text: "\u009b2J \u202e <b>"}))
+	if !strings.Contains(out.String(), `"\u009b2J \u202e <b>"`) {
+		t.Errorf("%q", out.String())
 	}
 }

@@ -41,9 +41,5 @@ func (p *reportPage) risksInBrief(risks []model.Finding) {
 func (p *reportPage) checked() {
 	checked := p.report.Checked
 	p.section("Not checked", checked.Skipped)
-	text := p.extent(p.report)
-	if warnings := len(p.report.Input.Warnings); warnings > 0 {
-		text += fmt.Sprintf(" See the %s on standard error.", plural(warnings, "warning"))
-	}
-	p.put("", 0, faint, text)
+	p.put("", 0, faint, p.extentAndWarnings())
 }

@@ -76,24 +76,6 @@ func plain(value any) any {
 	return v.Interface()
 }
 
-func compactJSON(value any) []byte {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
-		return compactJSON(fmt.Sprint(value))
-	}
-	return PrintableJSON(bytes.TrimSpace(buffer.Bytes()))
-}
-
-// unescaped are the characters that a terminal acts on and JSON allows in a string.
-var unescaped = regexp.MustCompile(`[\x7f-\x9f\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
-
-// PrintableJSON returns the same JSON value, written so that it cannot steer a terminal.
-func PrintableJSON(text []byte) []byte {
-	return unescaped.ReplaceAllFunc(text, func(match []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(match)[0]) })
-}
-
 // cell is a value as text, and whether it was a string.
 func cell(value any, null string) (text string, isString bool) {
 	switch typed := plain(value).(type) {

@@ -4,18 +4,12 @@ package render
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rivo/uniseg"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 )
 
 const width = 80
-
-var numbers = message.NewPrinter(language.English)
 
 // Colours, as SGR parameters.
 const (
@@ -25,31 +19,6 @@ const (
 	green  = "1;32"
 	yellow = "1;33"
 )
-
-// Printable spells out the characters that a terminal would act on instead of showing.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\t':
-			out.WriteByte(' ')
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// PrintableLines is Printable for text whose line breaks are meant.
-func PrintableLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = Printable(line)
-	}
-	return strings.Join(lines, "\n")
-}
 
 // A page collects lines of at most 80 columns.
 type page struct {
@@ -101,26 +70,4 @@ func breakLine(text string, room int) (line, rest string) {
 		end = mark + 1
 	}
 	return strings.TrimRight(text[:end], " "), strings.TrimLeft(text[end:], " ")
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(int64(n)) + " " + noun
-}
-
-func grouped(n int64) string { return numbers.Sprint(n) }
-
-// duration prints seconds as "1h 9m", "25m" or "45s".
-func duration(seconds int64) string {
-	for _, unit := range []struct {
-		large, small string
-		size, part   int64
-	}{{"d", "h", 86400, 3600}, {"h", "m", 3600, 60}, {"m", "s", 60, 1}} {
-		if seconds >= unit.size {
-			return strings.TrimSuffix(fmt.Sprint(seconds/unit.size, unit.large, " ", seconds%unit.size/unit.part, unit.small), " 0"+unit.small)
-		}
-	}
-	return fmt.Sprint(seconds, "s")
 }

@@ -1,30 +1,15 @@
 package render
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
-
-// maxListed is how many applications of a finding the text names. JSON has them all.
-const maxListed = 8
-
-// notStarvation is what a person is told for the kind lookalike.
-const notStarvation = "not starvation"
-
-// JSON writes a report or a plan in the form that programs rely on.
-func JSON[T model.Report | model.Plan](out io.Writer, report T) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(report)
-}
 
 // TextOptions say how a report is shown on a terminal.
 type TextOptions struct {
@@ -70,7 +55,7 @@ func (p *reportPage) index() {
 		return
 	}
 	for i, f := range p.report.Findings {
-		who := plural(len(f.Applications), "application")
+		who := words.Plural(len(f.Applications), "application")
 		if len(f.Applications) == 1 {
 			who = f.Applications[0]
 		} else if len(f.Applications) == 0 {
@@ -165,14 +150,6 @@ func (p *reportPage) section(title string, lines []string) {
 	p.blank()
 }
 
-func reasons(list []model.Reason) []string {
-	var lines []string
-	for _, r := range list {
-		lines = append(lines, r.Cause+": "+r.Because)
-	}
-	return lines
-}
-
 func (p *reportPage) evidence(lines []model.Evidence) {
 	if len(lines) == 0 {
 		return
@@ -215,34 +192,17 @@ func (p *reportPage) fixes(index int) {
 	p.blank()
 }
 
-func describeFix(fix model.Fix) string {
-	if fix.From == "" {
-		return fix.Property + ": " + fix.To
-	}
-	return fix.Property + ": " + fix.From + " -> " + fix.To
-}
-
-func placeOf(fix model.Fix) string {
-	switch {
-	case fix.Queue != "":
-		return "in " + fix.File + ", queue " + fix.Queue + "; "
-	case fix.File != "" || fix.Application != "":
-		return "in " + fix.File + fix.Application + "; "
-	}
-	return ""
-}
-
 func (p *reportPage) examined() {
-	input := p.report.Input
 	colour := faint
 	if len(p.report.Findings) == 0 {
 		colour = ""
 	}
-	text := p.extent(p.report)
-	if len(input.Warnings) > 0 {
-		text += fmt.Sprintf(" See the %s on standard error.", plural(len(input.Warnings), "warning"))
-	}
-	p.put("", 0, colour, text)
+	p.put("", 0, colour, p.extentAndWarnings())
+}
+
+func (p *reportPage) extentAndWarnings() string {
+	warnings := len(p.report.Input.Warnings)
+	return p.extent(p.report) + only(warnings > 0, " See the "+words.Plural(warnings, "warning")+" on standard error.")
 }
 
 func (p *reportPage) pointers() {
@@ -252,21 +212,4 @@ func (p *reportPage) pointers() {
 	if len(p.report.Findings) > 0 {
 		p.put("", 0, faint, "More on a cause: yarnscope explain "+p.report.Findings[0].Cause)
 	}
-}
-
-// commonFolder is the folder, with its final slash, that holds every file cited.
-func commonFolder(findings []model.Finding) string {
-	folder, first := "", true
-	for _, f := range findings {
-		for _, e := range f.Evidence {
-			if first {
-				folder, _ = filepath.Split(e.Source)
-				first = false
-			}
-			for !strings.HasPrefix(e.Source, folder) {
-				folder, _ = filepath.Split(strings.TrimSuffix(folder, "/"))
-			}
-		}
-	}
-	return folder
 }

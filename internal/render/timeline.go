@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // overlap closes the hairlines that rounding would leave between columns.
@@ -37,7 +38,7 @@ func (c clock) timeline(p *model.Picture) *timeline {
 	if from.In(c.zone).Format(time.DateOnly) != to.In(c.zone).Format(time.DateOnly) {
 		layout = time.DateTime
 	}
-	t := &timeline{Top: grouped(top), From: from.In(c.zone).Format(layout), To: to.In(c.zone).Format(layout + " MST")}
+	t := &timeline{Top: words.Grouped(top), From: from.In(c.zone).Format(layout), To: to.In(c.zone).Format(layout + " MST")}
 	reached := from
 	for _, d := range p.Demand {
 		column := func(class string, begin, end time.Time, low, high int64) {
@@ -62,7 +63,7 @@ func (c clock) timeline(p *model.Picture) *timeline {
 		if d.Shown {
 			t.Lead = describeDemand(d) + " for " + duration(d.To.Unix()-d.From.Unix()) + ". " + describeAsk(p) + "."
 			if t.Level = 100 - shareOf(granted, top); t.Level > 12 && t.Level < 88 {
-				t.Granted = grouped(granted)
+				t.Granted = words.Grouped(granted)
 			}
 		}
 	}
@@ -73,19 +74,19 @@ func describeAsk(p *model.Picture) string {
 	if !p.Sized {
 		return "The size of the " + p.Noun + " was not logged"
 	}
-	return "One " + p.Noun + " is " + inUnit(false, p.Ask.MemoryMB)(p.Ask.MemoryMB) + only(p.Ask.VCores > 1, " and "+plural(int(p.Ask.VCores), "vcore"))
+	return "One " + p.Noun + " is " + inUnit(false, p.Ask.MemoryMB)(p.Ask.MemoryMB) + only(p.Ask.VCores > 1, " and "+words.Plural(p.Ask.VCores, "vcore"))
 }
 
 func describeDemand(d model.Demand) string {
 	var parts []string
 	if d.Granted != nil && d.Pending != nil {
-		parts = append(parts, grouped(*d.Granted+*d.Pending)+" asked")
+		parts = append(parts, words.Grouped(*d.Granted+*d.Pending)+" asked")
 	}
 	if d.Granted != nil {
-		parts = append(parts, grouped(*d.Granted)+" granted")
+		parts = append(parts, words.Grouped(*d.Granted)+" granted")
 	}
 	if d.Pending == nil {
 		return strings.Join(parts, ", ") + "; how many were asked for is not known"
 	}
-	return strings.Join(append(parts, grouped(*d.Pending)+" waiting"), ", ")
+	return strings.Join(append(parts, words.Grouped(*d.Pending)+" waiting"), ", ")
 }

@@ -3,11 +3,13 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // What text, Markdown and HTML say in the same words.
@@ -32,7 +34,7 @@ func verdict(report model.Report) (colour, text string) {
 	case incidents > 0 && len(findings) == 1:
 		return red, ""
 	case incidents > 0:
-		return red, fmt.Sprintf("%s starved, in %s.", plural(max(len(starved), 1), "application"), plural(incidents, "incident"))
+		return red, fmt.Sprintf("%s starved, in %s.", words.Plural(max(len(starved), 1), "application"), words.Plural(incidents, "incident"))
 	case slices.ContainsFunc(findings, func(f model.Finding) bool { return f.Kind == model.KindLookalike }):
 		return yellow, "The input shows a failure that is not starvation."
 	case seen.Applications == 0 && seen.Waits == 0:
@@ -47,11 +49,11 @@ func verdict(report model.Report) (colour, text string) {
 func checkVerdict(report model.Report) (colour, text string) {
 	switch risks := len(report.Findings); {
 	case report.Checked.Incomplete:
-		return red, fmt.Sprintf("Part of the configuration could not be read. The rest has %s.", plural(risks, "risk"))
+		return red, fmt.Sprintf("Part of the configuration could not be read. The rest has %s.", words.Plural(risks, "risk"))
 	case risks == 0:
 		return green, "No risk was found in the configuration."
 	default:
-		return yellow, fmt.Sprintf("The configuration has %s.", plural(risks, "risk"))
+		return yellow, fmt.Sprintf("The configuration has %s.", words.Plural(risks, "risk"))
 	}
 }
 
@@ -95,26 +97,26 @@ func (c clock) when(f model.Finding) labelled {
 // extent says what a report rests on.
 func (c clock) extent(report model.Report) string {
 	if checked := report.Checked; checked != nil {
-		return fmt.Sprintf("Checked %s, for Hadoop %s.", plural(checked.Settings, "setting"), cmp.Or(checked.HadoopVersion, "of unknown version"))
+		return fmt.Sprintf("Checked %s, for Hadoop %s.", words.Plural(checked.Settings, "setting"), cmp.Or(checked.HadoopVersion, "of unknown version"))
 	}
 	seen, input := report.Examined, report.Input
-	text := fmt.Sprintf("Examined %s: %s, %s, %s, %s and %s", plural(input.Files, "file"), plural(input.Records, "record"), plural(input.Events, "event"),
-		plural(seen.Applications, "application"), plural(seen.Containers, "container"), plural(seen.Nodes, "node"))
+	text := fmt.Sprintf("Examined %s: %s, %s, %s, %s and %s", words.Plural(input.Files, "file"), words.Plural(input.Records, "record"), words.Plural(input.Events, "event"),
+		words.Plural(seen.Applications, "application"), words.Plural(seen.Containers, "container"), words.Plural(seen.Nodes, "node"))
 	if seen.From != nil {
 		text += ", " + c.span(*seen.From, *seen.To)
 	}
 	text += "."
 	if seen.Waits > 0 {
-		text += fmt.Sprintf(" The longest of %s was %s; --min-wait is %s.", plural(seen.Waits, "wait"), duration(seen.LongestWaitSeconds), duration(seen.MinWaitSeconds))
+		text += fmt.Sprintf(" The longest of %s was %s; --min-wait is %s.", words.Plural(seen.Waits, "wait"), duration(seen.LongestWaitSeconds), duration(seen.MinWaitSeconds))
 	}
 	if blind := seen.Applications - seen.WithDemand; blind > 0 {
-		text += fmt.Sprintf(" The asks of %s are not in the input (they are in AM logs), so there only the wait for the AM can be seen.", plural(blind, "application"))
+		text += fmt.Sprintf(" The asks of %s are not in the input (they are in AM logs), so there only the wait for the AM can be seen.", words.Plural(blind, "application"))
 	}
 	return text
 }
 
 func holding(h model.Holder) string {
-	return fmt.Sprintf("%s MB, %s", grouped(h.MemoryMB), plural(int(h.VCores), "vcore"))
+	return fmt.Sprintf("%s MB, %s", words.Grouped(h.MemoryMB), words.Plural(h.VCores, "vcore"))
 }
 
 // An option is the fixes that apply together.
@@ -151,4 +153,72 @@ func caveats(f model.Finding) []section {
 		{"Ruled out", reasons(f.RuledOut)},
 		{"Assumed", f.Assumed},
 	}, func(s section) bool { return len(s.Lines) == 0 })
+}
+
+func reasons(list []model.Reason) []string {
+	var lines []string
+	for _, r := range list {
+		lines = append(lines, r.Cause+": "+r.Because)
+	}
+	return lines
+}
+
+func describeFix(fix model.Fix) string {
+	if fix.From == "" {
+		return fix.Property + ": " + fix.To
+	}
+	return fix.Property + ": " + fix.From + " -> " + fix.To
+}
+
+func placeOf(fix model.Fix) string {
+	switch {
+	case fix.Queue != "":
+		return "in " + fix.File + ", queue " + fix.Queue + "; "
+	case fix.File != "" || fix.Application != "":
+		return "in " + fix.File + fix.Application + "; "
+	}
+	return ""
+}
+
+// commonFolder is the folder, with its final slash, that holds every file cited.
+func commonFolder(findings []model.Finding) string {
+	folder, first := "", true
+	for _, f := range findings {
+		for _, e := range f.Evidence {
+			if first {
+				folder, _ = filepath.Split(e.Source)
+				first = false
+			}
+			for !strings.HasPrefix(e.Source, folder) {
+				folder, _ = filepath.Split(strings.TrimSuffix(folder, "/"))
+			}
+		}
+	}
+	return folder
+}
+
+// maxListed is how many applications of a finding the text names. JSON has them all.
+const maxListed = 8
+
+// notStarvation is what a person is told for the kind lookalike.
+const notStarvation = "not starvation"
+
+// duration prints seconds as "1h 9m", "25m" or "45s".
+func duration(seconds int64) string {
+	for _, unit := range []struct {
+		large, small string
+		size, part   int64
+	}{{"d", "h", 86400, 3600}, {"h", "m", 3600, 60}, {"m", "s", 60, 1}} {
+		if seconds >= unit.size {
+			return strings.TrimSuffix(fmt.Sprint(seconds/unit.size, unit.large, " ", seconds%unit.size/unit.part, unit.small), " 0"+unit.small)
+		}
+	}
+	return fmt.Sprint(seconds, "s")
+}
+
+func only(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
 }

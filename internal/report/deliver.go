@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"yarnscope/internal/atomicfile"
 	"yarnscope/internal/mail"
 	"yarnscope/internal/render"
 )
@@ -30,7 +31,10 @@ func ToFolder(dir string, formats []string) Destination {
 			path := filepath.Join(dir, r.fileName(format))
 			data, err := r.Render(format)
 			if err == nil {
-				err = writeAtomically(path, data)
+				err = os.MkdirAll(dir, 0o755)
+			}
+			if err == nil {
+				err = atomicfile.Write(path, data, 0o644)
 			}
 			if err != nil {
 				return paths, fmt.Errorf("write %s: %w", path, err)
@@ -87,23 +91,4 @@ func (r Report) fileName(format string) string {
 		name += "-" + url.QueryEscape(r.Clusters[0])
 	}
 	return name + "." + strings.Replace(format, "markdown", "md", 1)
-}
-
-func writeAtomically(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".report-%d.tmp", os.Getpid()))
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temporary))
-	}
-	return nil
 }

@@ -6,10 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // listed is how much of a ranking a person reads. The rest is counted, and is in JSON and CSV.
@@ -17,8 +15,6 @@ const listed = 10
 
 const method = "Waiting is summed over applications, and counts only waits long enough to be starvation. " +
 	"An application's overlapping waits count once, and a wait counts only as far as it falls in the period and the logs show it."
-
-var numbers = message.NewPrinter(language.English)
 
 // A document is a report in words, for the formats that people read. Its text is not yet escaped.
 type document struct {
@@ -74,7 +70,7 @@ func (r Report) headline() string {
 	t := r.Total
 	text := "No starvation was found."
 	if t.Incidents > 0 {
-		text = fmt.Sprintf("%s waited %s in %s.", plural(t.Applications, "application"), duration(t.Seconds), plural(t.Incidents, "incident"))
+		text = fmt.Sprintf("%s waited %s in %s.", words.Plural(t.Applications, "application"), duration(t.Seconds), words.Plural(t.Incidents, "incident"))
 	}
 	if t.Seconds > 0 {
 		text += fmt.Sprintf(" The largest cause was %s, with %d%%.", r.Causes[0].Name, percent(r.Causes[0].Seconds, t.Seconds))
@@ -93,7 +89,7 @@ func (r Report) table(of string, all []Waiting) section {
 	for _, w := range all[:min(len(all), listed)] {
 		shown := row{
 			Name: cmp.Or(w.Name, "(unknown)") + r.on(w.Cluster), Waited: duration(w.Seconds), Before: "unknown",
-			Applications: numbers.Sprint(w.Applications), Percent: percent(w.Seconds, r.Total.Seconds),
+			Applications: words.Grouped(w.Applications), Percent: percent(w.Seconds, r.Total.Seconds),
 		}
 		if w.PreviousSeconds != nil {
 			change := w.Seconds - *w.PreviousSeconds
@@ -109,7 +105,7 @@ func (r Report) idleSection() section {
 	s, i := section{Title: "Capacity idle while applications waited"}, r.Idle
 	if i.KnownSeconds > 0 {
 		gibSeconds, vcoreSeconds, known := float64(*i.MemoryMBSeconds)/1024, float64(*i.VCoreSeconds), float64(i.KnownSeconds)
-		s.Text = numbers.Sprintf("About %.1f GiB-hours and %.1f vcore-hours: on average %.0f GiB and %.0f vcores were free for %s in which some application waited. ",
+		s.Text = words.Sprintf("About %.1f GiB-hours and %.1f vcore-hours: on average %.0f GiB and %.0f vcores were free for %s in which some application waited. ",
 			gibSeconds/3600, vcoreSeconds/3600, gibSeconds/known, vcoreSeconds/known, duration(i.KnownSeconds))
 	}
 	if i.UnknownSeconds > 0 {
@@ -135,7 +131,7 @@ func (r Report) incidentItem(i Incident) item {
 	if len(i.Applications) == 1 {
 		facts = append(facts, i.Applications[0])
 	} else if len(i.Applications) > 1 {
-		facts = append(facts, plural(len(i.Applications), "application"))
+		facts = append(facts, words.Plural(len(i.Applications), "application"))
 	}
 	if i.User != "" {
 		facts = append(facts, "user "+i.User)
@@ -159,7 +155,7 @@ func (r Report) fixItem(f Fix) item {
 		it.Figure = "up to " + it.Figure
 		it.Lines = append(it.Lines, "Also binding at the time: "+strings.Join(f.AlsoBinding, ", "))
 	}
-	it.Lines = append(it.Lines, plural(f.Incidents, "incident")+" · "+plural(f.Applications, "application")+" · apply: "+f.Changes[len(f.Changes)-1].Apply)
+	it.Lines = append(it.Lines, words.Plural(f.Incidents, "incident")+" · "+words.Plural(f.Applications, "application")+" · apply: "+f.Changes[len(f.Changes)-1].Apply)
 	return it
 }
 
@@ -196,25 +192,18 @@ func more(count int) string {
 	if count <= listed {
 		return ""
 	}
-	return numbers.Sprintf("And %d more, which the JSON and CSV forms list.", count-listed)
+	return words.Sprintf("And %d more, which the JSON and CSV forms list.", count-listed)
 }
 
 func moment(t time.Time) string { return t.Format(time.DateTime + " MST") }
 
 func percent(part, whole int64) int64 { return (100*part + whole/2) / max(whole, 1) }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return numbers.Sprintf("%d %s", n, noun)
-}
-
 // duration has no days: a sum over applications is not a stretch of the calendar.
 func duration(seconds int64) string {
 	switch {
 	case seconds >= 3600:
-		return strings.TrimSuffix(numbers.Sprintf("%dh %dm", seconds/3600, seconds%3600/60), " 0m")
+		return strings.TrimSuffix(words.Sprintf("%dh %dm", seconds/3600, seconds%3600/60), " 0m")
 	case seconds >= 60:
 		return strings.TrimSuffix(fmt.Sprintf("%dm %ds", seconds/60, seconds%60), " 0s")
 	}

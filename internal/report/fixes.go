@@ -29,12 +29,8 @@ type Fix struct {
 // A remedy tells fixes apart. It is zero for an incident with none.
 type remedy struct{ cluster, user, settings string }
 
-func bestOption(f *model.Finding) []model.Fix {
-	return slices.DeleteFunc(slices.Clone(f.Fixes), func(fix model.Fix) bool { return fix.Option != f.Fixes[0].Option })
-}
-
 func remedyFor(f *model.Finding) (r remedy) {
-	for _, fix := range bestOption(f) {
+	for _, fix := range f.BestOption() {
 		r.cluster, r.settings = f.Cluster, r.settings+fmt.Sprintf("%q", []string{fix.File, fix.Queue, fix.Application, fix.Property})
 		if fix.File == "" && fix.Application == "" {
 			r.user = f.User
@@ -82,11 +78,11 @@ func (r remedy) fix(waits []wait, removed int64) Fix {
 		return cmp.Or(cmp.Compare(waited[b], waited[a]), cmp.Compare(a.ID, b.ID))
 	})
 	fix := Fix{
-		Cluster: r.cluster, User: r.user, Changes: bestOption(findings[0]), OtherValues: []string{}, AlsoBinding: []string{},
+		Cluster: r.cluster, User: r.user, Changes: findings[0].BestOption(), OtherValues: []string{}, AlsoBinding: []string{},
 		Seconds: removed, Applications: len(groupBy(waits, wait.waiter)), Incidents: len(findings),
 	}
 	for _, f := range findings {
-		for i, change := range bestOption(f) {
+		for i, change := range f.BestOption() {
 			if value := change.Property + "=" + change.To; change.To != fix.Changes[i].To && !slices.Contains(fix.OtherValues, value) {
 				fix.OtherValues = append(fix.OtherValues, value)
 			}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	htmltemplate "html/template"
 	"io"
-	"regexp"
 	"strings"
 	"text/template"
 
@@ -23,7 +22,7 @@ var (
 	templates embed.FS
 
 	helpers = template.FuncMap{
-		"plain": render.Printable, "md": markdown, "rank": func(index int) int { return index + 1 },
+		"plain": render.Printable, "md": render.Prose, "rank": func(index int) int { return index + 1 },
 		"link": strings.NewReplacer("(", "%28", ")", "%29", " ", "%20").Replace,
 	}
 	htmlTemplate  = htmltemplate.Must(htmltemplate.New("report.html").Funcs(helpers).ParseFS(templates, "templates/report.html"))
@@ -42,27 +41,13 @@ func (r Report) Render(format string) ([]byte, error) {
 	case "csv":
 		err = r.writeCSV(&out)
 	case "json":
-		encoder := json.NewEncoder(&out)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(r)
-		return render.PrintableJSON(out.Bytes()), err
+		var text bytes.Buffer
+		err = render.JSON(&text, r)
+		json.HTMLEscape(&out, text.Bytes()) // a mail program may show it as a page
 	default:
 		err = fmt.Errorf("%q is not one of %s", format, strings.Join(Formats, ", "))
 	}
 	return out.Bytes(), err
-}
-
-// markup matches what Markdown or GitHub would act on, and the underscores within words, which they would not.
-var markup = regexp.MustCompile("[\\pL\\pN](?:_[\\pL\\pN]+)+|[\\\\`*_\\[\\]<>|&#~$@]|://|www\\.|^ *[-+=]|^ *\\d+[.)](?: |$)")
-
-func markdown(text string) string {
-	return markup.ReplaceAllStringFunc(strings.TrimSpace(render.Printable(text)), func(match string) string {
-		if len(match) > 1 && strings.Contains(match, "_") {
-			return match
-		}
-		last := len(strings.TrimRight(match, " ")) - 1
-		return match[:last] + `\` + match[last:]
-	})
 }
 
 // writeCSV writes one table, whose first column says what each row is.

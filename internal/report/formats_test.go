@@ -79,17 +79,6 @@ func TestNamesStayText(t *testing.T) {
 	lacks(t, "the mail's HTML", message.HTML, "<script")
 }
 
-func TestMarkdownEscapesOnlyWhatItMust(t *testing.T) {
-	for text, want := range map[string]string{
-		"application_1_0002 in root.etl": "application_1_0002 in root.etl", "_a_ b__c": `\_a\_ b\_\_c`,
-		"1. www.x": `1\. www\.x`, "  - a": `\- a`, "1.5 GiB": "1.5 GiB", `a\|`: `a\\\|`,
-	} {
-		if got := markdown(text); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestLongListsAreCutWithACountAndIncidentsAreLinked(t *testing.T) {
 	var findings []model.Finding
 	for i := range listed + 2 {

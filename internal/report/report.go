@@ -6,11 +6,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"time"
 
 	"yarnscope/internal/model"
+	"yarnscope/internal/words"
 )
 
 // Version is that of the JSON and CSV forms. Fields may be added without changing it.
@@ -143,7 +143,7 @@ func Build(findings []model.Finding, o Options) Report {
 	}
 	r.Notes = append(r.Notes, o.Warnings...)
 	if undated > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("Left out for want of times in the logs: %s.", plural(undated, "wait")))
+		r.Notes = append(r.Notes, fmt.Sprintf("Left out for want of times in the logs: %s.", words.Plural(undated, "wait")))
 	}
 	return r
 }
@@ -205,7 +205,7 @@ func incidents(waits []wait, zone *time.Location, externalURL string) []Incident
 		i := Incident{
 			ID: f.ID, Cluster: f.Cluster, Cause: f.Cause, Confidence: f.Confidence, Queue: f.Queue, User: f.User, Summary: f.Summary,
 			Since: cmp.Or(f.Since, new(time.Unix(own[0].from, 0))).In(zone), Open: f.Until == nil,
-			Seconds: seconds(countOnce(own)), Applications: []string{},
+			Seconds: seconds(countOnce(own)), Applications: []string{}, URL: f.URL(externalURL),
 		}
 		for who := range groupBy(own, wait.waiter) {
 			if who.application != "" {
@@ -213,9 +213,6 @@ func incidents(waits []wait, zone *time.Location, externalURL string) []Incident
 			}
 		}
 		slices.Sort(i.Applications)
-		if externalURL != "" {
-			i.URL = externalURL + "/findings/" + url.PathEscape(f.Cluster) + "/" + url.PathEscape(f.ID)
-		}
 		list = append(list, i)
 	}
 	slices.SortFunc(list, func(a, b Incident) int {

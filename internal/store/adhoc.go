@@ -29,13 +29,13 @@ type Statement struct {
 	MayWrite   bool
 }
 
-// Ask runs a user's query, read-only, and streams its result.
-func (s *Store) Ask(ctx context.Context, query string, out RowWriter) error {
-	return s.Run(ctx, Statement{Text: query}, out)
-}
-
 // Run runs a statement and streams its result. One that writes has none.
 func (s *Store) Run(ctx context.Context, statement Statement, out RowWriter) error {
+	if scratch, ok := s.conn.(*scratchConn); ok { // a user's statement may name a table in any way, or list them
+		if err := scratch.provide(ctx, ""); err != nil {
+			return err
+		}
+	}
 	options := []clickhouse.QueryOption{clickhouse.WithParameters(statement.escapedParameters())}
 	if !statement.MayWrite {
 		options = append(options, clickhouse.WithSettings(clickhouse.Settings{"readonly": 2}))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
+	"yarnscope/internal/atomicfile"
 	"yarnscope/sql"
 )
 
@@ -54,11 +55,7 @@ func writeFolderFormat(folder string) error {
 	if have, _ := os.ReadFile(filepath.Join(folder, formatFile)); string(have) == string(want) {
 		return nil
 	}
-	draft := filepath.Join(folder, fmt.Sprint(formatFile, ".", os.Getpid()))
-	if err := os.WriteFile(draft, want, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(draft, filepath.Join(folder, formatFile))
+	return atomicfile.Write(filepath.Join(folder, formatFile), want, 0o600)
 }
 
 // migrate brings the schema up to date. The version is recorded last, so an interrupted

@@ -32,10 +32,7 @@ type Whole struct {
 
 // lasting are the types of record that are logged once and hold until they change: the RM's runs and
 // set-up, its queues, its nodes, and configuration files. However old, newer waits rest on them.
-var lasting = "type IN " + tuple(slices.Concat(model.SetupTypes, []string{
-	"rm_stop", "rm_state", "node_registered", "node_refused", "node_state", "node_unhealthy", "node_scheduled", "node_labels",
-	model.TypeSetting, model.TypeDocument,
-}), literal)
+var lasting = "type IN " + tuple(slices.Concat(model.SetupTypes, model.NodeTypes, []string{"rm_stop", "rm_state", model.TypeSetting, model.TypeDocument}), literal)
 
 func literal(text string) string {
 	return "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(text) + "'"
@@ -59,13 +56,12 @@ const stretch = "(source_id, intDiv(offset, 1048576))"
 func (s *Store) settingsFor(ctx context.Context, cluster string, scope *Scope) (clickhouse.Settings, error) {
 	settings := clickhouse.Settings{"max_query_size": 64 << 20}
 	var stretches string
-	// Each comes with the next, which a log may grow into while the analysis runs.
-	query := "SELECT arrayStringConcat(groupUniqArray(toString((at.1, at.2 + next))), ',') FROM (SELECT DISTINCT " + stretch +
-		" AS at FROM event_log WHERE cluster = " + literal(cluster) + " AND (" + scope.filter() + ")) ARRAY JOIN [0, 1] AS next"
+	condition := scope.filter()
+	query := fmt.Sprintf(sql.Query("stretches"), stretch, literal(cluster), condition)
 	if err := s.conn.QueryRow(clickhouse.Context(ctx, clickhouse.WithSettings(settings)), query).Scan(&stretches); err != nil {
 		return nil, fmt.Errorf("find the records in scope: %w", err)
 	}
-	filter := fmt.Sprintf("%s IN ((0,-1),%s) AND (%s)", stretch, cmp.Or(stretches, "(0,-2)"), scope.filter()) // never an empty list
+	filter := fmt.Sprintf("%s IN [%s] AND (%s)", stretch, cmp.Or(stretches, "(0,-1)"), condition) // an empty list has no type
 	settings["additional_table_filters"] = "{'event_log':" + literal(filter) + "}"
 	settings["ignore_data_skipping_indices"] = "by_source,by_time,by_type,by_application"
 	return settings, nil

@@ -146,11 +146,3 @@ func (c *scratchConn) QueryRow(ctx context.Context, query string, args ...any) d
 	_ = c.provide(ctx, query) // if that fails, so does the query
 	return c.Conn.QueryRow(ctx, query, args...)
 }
-
-// Query runs users' statements, which may list the tables.
-func (c *scratchConn) Query(ctx context.Context, query string, args ...any) (driver.Rows, error) {
-	if err := c.provide(ctx, ""); err != nil {
-		return nil, err
-	}
-	return c.Conn.Query(ctx, query, args...)
-}

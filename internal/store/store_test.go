@@ -13,6 +13,7 @@ import (
 	"yarnscope/internal/model"
 	"yarnscope/internal/store"
 	"yarnscope/internal/storetest"
+	"yarnscope/internal/testkit"
 	"yarnscope/parse"
 	"yarnscope/sql"
 )
@@ -38,21 +39,14 @@ func parsed(t *testing.T, path, zone, text string) []model.Batch {
 	return []model.Batch{batch}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestTheFirstCopyStaysUnlessALongerOneComes(t *testing.T) {
 	t.Parallel()
 	s, query := storetest.New(t), "SELECT source, toHour(time), fields['version'] FROM events"
-	must(t, s.Insert(t.Context(), parsed(t, "first", "UTC", start)))
-	must(t, s.Insert(t.Context(), parsed(t, "second", "Asia/Tokyo", start)))
+	testkit.Must(t, s.Insert(t.Context(), parsed(t, "first", "UTC", start)))
+	testkit.Must(t, s.Insert(t.Context(), parsed(t, "second", "Asia/Tokyo", start)))
 	storetest.Want(t, s, query, "first,9,")
-	must(t, s.Insert(t.Context(), parsed(t, "grown", "UTC", start+"STARTUP_MSG:   version = 3.4.1\n")))
-	must(t, s.Insert(t.Context(), parsed(t, "late", "UTC", start)))
+	testkit.Must(t, s.Insert(t.Context(), parsed(t, "grown", "UTC", start+"STARTUP_MSG:   version = 3.4.1\n")))
+	testkit.Must(t, s.Insert(t.Context(), parsed(t, "late", "UTC", start)))
 	storetest.Want(t, s, query, "grown,9,3.4.1")
 }
 
@@ -60,18 +54,18 @@ func TestReplaceLeavesNoStaleOrDoubledRow(t *testing.T) {
 	t.Parallel()
 	s, query := storetest.New(t), "SELECT type, toHour(time), source FROM events ORDER BY source, line"
 	twin := start + strings.Replace(node, "h:1", "h:2", 1) // another file with the same first line
-	must(t, s.Insert(t.Context(), parsed(t, "a", "UTC", start+node)))
-	must(t, s.Insert(t.Context(), parsed(t, "b", "UTC", twin)))
+	testkit.Must(t, s.Insert(t.Context(), parsed(t, "a", "UTC", start+node)))
+	testkit.Must(t, s.Insert(t.Context(), parsed(t, "b", "UTC", twin)))
 
 	again := parsed(t, "a", "Asia/Tokyo", start+node)
 	again[0].Events = again[0].Events[:1] // as if the node's pattern were gone
-	must(t, s.Replace(t.Context(), again))
+	testkit.Must(t, s.Replace(t.Context(), again))
 	storetest.Want(t, s, query, "rm_start,0,a\nnode_state,9,b")
 
-	must(t, s.Insert(t.Context(), parsed(t, "a", "UTC", start+node))) // a late repeat of the old parse
+	testkit.Must(t, s.Insert(t.Context(), parsed(t, "a", "UTC", start+node))) // a late repeat of the old parse
 	storetest.Want(t, s, query, "rm_start,0,a\nnode_state,9,b")
 
-	must(t, s.Replace(t.Context(), parsed(t, "a", "UTC", start+node)))
+	testkit.Must(t, s.Replace(t.Context(), parsed(t, "a", "UTC", start+node)))
 	storetest.Want(t, s, query, "rm_start,9,a\nnode_state,9,a\nnode_state,9,b")
 }
 
@@ -81,9 +75,9 @@ func TestFindingsThatNoLongerHoldDisappear(t *testing.T) {
 	finding := func(id string) model.Finding {
 		return model.Finding{ID: id, Kind: "starved", Applications: []string{"a'b"}}
 	}
-	must(t, s.SaveFindings(t.Context(), "c", []model.Finding{finding("1"), finding("2")}, nil))
-	must(t, s.SaveFindings(t.Context(), "other", []model.Finding{finding("3")}, nil))
-	must(t, s.SaveFindings(t.Context(), "c", nil, []model.Finding{finding("1")}))
+	testkit.Must(t, s.SaveFindings(t.Context(), "c", []model.Finding{finding("1"), finding("2")}, nil))
+	testkit.Must(t, s.SaveFindings(t.Context(), "other", []model.Finding{finding("3")}, nil))
+	testkit.Must(t, s.SaveFindings(t.Context(), "c", nil, []model.Finding{finding("1")}))
 	storetest.Want(t, s, "SELECT cluster, id, applications[1], until IS NULL FROM findings ORDER BY id", "c,2,a'b,1\nother,3,a'b,1")
 }
 
@@ -117,7 +111,7 @@ func TestANewerStoreIsRefusedUntouched(t *testing.T) {
 		}
 	}
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, "format"), []byte("99\n"), 0o600))
+	testkit.Must(t, os.WriteFile(filepath.Join(dir, "format"), []byte("99\n"), 0o600))
 	refused(dir)
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
 		t.Errorf("the folder now holds %v", entries)
@@ -126,12 +120,12 @@ func TestANewerStoreIsRefusedUntouched(t *testing.T) {
 	url := storetest.URL(t)
 	s := storetest.Open(t, url)
 	options, err := clickhouse.ParseDSN(url)
-	must(t, err)
+	testkit.Must(t, err)
 	conn, err := clickhouse.Open(options)
-	must(t, err)
+	testkit.Must(t, err)
 	defer conn.Close()
-	must(t, conn.Exec(t.Context(), "INSERT INTO schema_version SELECT 99"))
-	must(t, conn.Exec(t.Context(), "DROP VIEW nodes"))
+	testkit.Must(t, conn.Exec(t.Context(), "INSERT INTO schema_version SELECT 99"))
+	testkit.Must(t, conn.Exec(t.Context(), "DROP VIEW nodes"))
 	refused(url)
 	storetest.Want(t, s, "EXISTS VIEW nodes", "0")
 }
@@ -158,7 +152,7 @@ func TestALineReadBeforeItWasFinishedIsCountedOnce(t *testing.T) {
 			for _, text := range texts {
 				batches = append(batches, parsed(t, "a", "UTC", text)...)
 			}
-			must(t, s.Insert(t.Context(), batches))
+			testkit.Must(t, s.Insert(t.Context(), batches))
 		}
 		storetest.Want(t, s, "SELECT max_vcores FROM register_responses -- "+name, "16")
 	}
@@ -168,17 +162,26 @@ func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 	t.Parallel()
 	url := storetest.URL(t)
 	options, err := clickhouse.ParseDSN(url)
-	must(t, err)
+	testkit.Must(t, err)
 	database := options.Auth.Database
 	options.Auth.Database, options.MaxOpenConns, options.MaxIdleConns = "", 1, 1
 	conn, err := clickhouse.Open(options)
-	must(t, err)
+	testkit.Must(t, err)
 	defer conn.Close()
 	for _, statement := range slices.Concat([]string{"CREATE DATABASE " + database, "USE " + database}, sql.Migrations()[0], []string{
 		"CREATE TABLE schema_version ENGINE = ReplacingMergeTree ORDER BY version AS SELECT toUInt32(1) AS version",
 		"INSERT INTO event_log (cluster, type, origin, text) SELECT 'c', 'ask', 'am', 'kept'",
 	}) {
-		must(t, conn.Exec(t.Context(), statement))
+		testkit.Must(t, conn.Exec(t.Context(), statement))
 	}
 	storetest.Want(t, storetest.Open(t, url), "SELECT text, (SELECT count() FROM gaps) FROM events", "kept,0")
+}
+
+func TestAScratchStoreHasTheColumnsOfALastingOne(t *testing.T) {
+	scratch, err := store.OpenScratch(t.Context(), storetest.URL(t))
+	testkit.Must(t, err)
+	defer scratch.Close()
+	const columns = `SELECT table, name, type, default_expression FROM system.columns
+		WHERE database = currentDatabase() AND table != 'schema_version' ORDER BY table, name`
+	storetest.Want(t, scratch, columns, storetest.Ask(t, storetest.New(t), columns))
 }

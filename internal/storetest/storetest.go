@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -68,7 +67,7 @@ func Ask(t testing.TB, s *store.Store, query string) string {
 	t.Helper()
 	var out bytes.Buffer
 	rows := render.NewRows(&out, "csv")
-	if err := s.Ask(t.Context(), query, rows); err != nil {
+	if err := s.Run(t.Context(), store.Statement{Text: query}, rows); err != nil {
 		t.Fatalf("%s: %v", query, err)
 	}
 	if err := rows.Close(); err != nil {
@@ -84,23 +83,4 @@ func Want(t testing.TB, s *store.Store, query, want string) {
 	if got := Ask(t, s, query); got != want {
 		t.Errorf("%s\n got: %s\nwant: %s", query, got, want)
 	}
-}
-
-// Shared returns a path in the folder of real logs beside the checkout. They cannot be
-// committed, so the test is skipped without them, except in CI.
-func Shared(t testing.TB, path string) string {
-	t.Helper()
-	dir, err := os.Getwd()
-	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			break
-		}
-	}
-	path = filepath.Join(dir, "..", "shared", path)
-	if _, err := os.Stat(path); err != nil && os.Getenv("CI") != "" {
-		t.Fatalf("CI needs the real logs: %v", err)
-	} else if err != nil {
-		t.Skipf("the real logs are not beside the checkout: %v", err)
-	}
-	return path
 }

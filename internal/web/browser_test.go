@@ -27,6 +27,7 @@ import (
 	"yarnscope/internal/pipeline"
 	"yarnscope/internal/render"
 	"yarnscope/internal/store"
+	"yarnscope/internal/testkit"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder to keep a picture of each page in")
@@ -41,10 +42,8 @@ type browser struct {
 func newBrowser(t *testing.T) *browser {
 	t.Helper()
 	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatalf("CI needs Chromium: %v", err)
-	} else if err != nil {
-		t.Skipf("the pages are tested in Chromium: %v", err)
+	if err != nil {
+		testkit.Lacks(t, "Chromium: %v", err)
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),

@@ -8,13 +8,12 @@ import (
 	"time"
 
 	"yarnscope/internal/model"
+	"yarnscope/sql"
 )
 
-const (
-	// patience, with three intervals, is how old news may be and still count as current.
-	// It outlasts a few missed heartbeats, and a consumer's rebalance.
-	patience = 90 * time.Second
-)
+// patience, with three intervals, is how old news may be and still count as current.
+// It outlasts a few missed heartbeats, and a consumer's rebalance.
+const patience = 90 * time.Second
 
 // A source is an agent, or an RM that is polled.
 type source struct {
@@ -31,26 +30,6 @@ func (s source) olderThan(moment time.Time) bool {
 	}
 	return s.At.Before(moment)
 }
-
-// An agent counts by its latest heartbeat. One that last had only container logs falls silent
-// when they are removed, so it counts only while one of their applications runs.
-const sourcesQuery = `WITH followed AS (
-	SELECT cluster, agent, last, extract(source, '(application_[0-9]+_[0-9]+)/container_') AS application_id
-	FROM (SELECT *, max(caught_up_at) OVER (PARTITION BY cluster, agent) AS last FROM sources)
-	WHERE caught_up_at > last - INTERVAL 30 SECOND
-)
-SELECT * FROM (
-	SELECT toString(cluster) AS cluster, concat('logs on ', agent) AS name, max(last) AS at, false AS polled FROM followed
-	WHERE application_id = '' OR last >= fromUnixTimestamp64Milli({oldest:Int64}) OR (cluster, application_id) IN (
-		SELECT cluster, application_id FROM event_log
-		WHERE type IN ('app_state', 'app_snapshot')
-		  AND application_id IN (SELECT application_id FROM followed WHERE application_id != '' AND last < fromUnixTimestamp64Milli({oldest:Int64}))
-		GROUP BY cluster, application_id HAVING argMax(state, (time, line)) IN ('ACCEPTED', 'RUNNING'))
-	GROUP BY cluster, agent
-	UNION ALL
-	SELECT toString(cluster) AS cluster, 'replies of the RM' AS name, assumeNotNull(max(time)) AS at, true AS polled FROM event_log
-	WHERE type = 'snapshot' AND time IS NOT NULL AND match(path, '^https?://') GROUP BY cluster
-) ORDER BY cluster, name`
 
 // oldest is the time of the oldest news that is current.
 func (s *Site) oldest() time.Time { return s.now().Add(-patience - 3*s.interval) }
@@ -69,7 +48,7 @@ func (s *Site) Analyzed(ctx context.Context, err error) {
 	var sources []source
 	var clusters []string
 	if err == nil {
-		err = s.store.Select(ctx, &sources, sourcesQuery, map[string]any{"oldest": s.oldest().UnixMilli()})
+		err = s.store.Select(ctx, &sources, sql.Query("news_by_source"), map[string]any{"oldest": s.oldest().UnixMilli()})
 	}
 	if err == nil {
 		clusters, err = s.store.Clusters(ctx)

@@ -12,10 +12,7 @@ import (
 	"yarnscope/internal/model"
 )
 
-var (
-	kinds      = []string{model.KindStarved, model.KindRisk, model.KindLookalike}
-	parameters = []string{"cluster", "kind", "cause", "queue", "user", "application", "open", "page", "limit"}
-)
+var parameters = []string{"cluster", "kind", "cause", "queue", "user", "application", "open", "page", "limit"}
 
 // A filter selects findings, and a page of them. Fields that are left zero select all.
 type filter struct {
@@ -39,8 +36,8 @@ func parseFilter(rawQuery string) (f filter, err error) {
 	}
 	get := func(name string) string { return strings.TrimSpace(query.Get(name)) }
 	f = filter{cluster: get("cluster"), kind: get("kind"), cause: get("cause"), queue: get("queue"), user: get("user"), application: get("application"), page: 1}
-	if f.kind != "" && !slices.Contains(kinds, f.kind) {
-		return f, fmt.Errorf("kind %q is not one of %s", f.kind, strings.Join(kinds, ", "))
+	if f.kind != "" && !slices.Contains(model.Kinds, f.kind) {
+		return f, fmt.Errorf("kind %q is not one of %s", f.kind, strings.Join(model.Kinds, ", "))
 	}
 	if f.cause != "" && !slices.Contains(analyze.Causes(), f.cause) {
 		return f, fmt.Errorf("cause %q is not one of %s", f.cause, strings.Join(analyze.Causes(), ", "))
@@ -72,18 +69,13 @@ func count(name, text string, fallback int) (int, error) {
 // selects looks at each wait too, as an incident across queues or users names none of its own.
 func (f filter) selects(finding model.Finding) bool {
 	holds := func(w model.Wait) bool {
-		return (f.user == "" || w.User == f.user) && (f.queue == "" || inQueue(w.Queue, f.queue))
+		return (f.user == "" || w.User == f.user) && (f.queue == "" || model.InQueue(w.Queue, f.queue))
 	}
-	named := func(id string) bool { return id == f.application || strings.HasSuffix(id, "_"+f.application) }
+	named := func(id string) bool { return model.IsApplication(id, f.application) }
 	return (f.kind == "" || finding.Kind == f.kind) && (f.cause == "" || finding.Cause == f.cause) &&
 		(f.open == nil || *f.open == (finding.Until == nil)) &&
 		(f.application == "" || slices.ContainsFunc(finding.Applications, named)) &&
 		(holds(model.Wait{Queue: finding.Queue, User: finding.User}) || slices.ContainsFunc(finding.Waits, holds))
-}
-
-// inQueue takes a name as diagnose --queue does: a path, a parent's path or a leaf's name.
-func inQueue(path, name string) bool {
-	return strings.HasPrefix(path+".", name+".") || strings.HasPrefix(path+".", "root."+name+".") || strings.HasSuffix(path, "."+name)
 }
 
 func (f filter) pageOf(findings []model.Finding) []model.Finding {

@@ -126,7 +126,7 @@ func (s *Site) findings(w http.ResponseWriter, r *http.Request) {
 		Kinds, Causes      []string
 		Total, Page, Pages int
 		Previous, Next     string
-	}{current, list{Root: rootOf(r), Findings: shown}, query, kinds, analyze.Causes(), len(findings), f.page, pages, link(f.page - 1), link(f.page + 1)})
+	}{current, list{Root: rootOf(r), Findings: shown}, query, model.Kinds, analyze.Causes(), len(findings), f.page, pages, link(f.page - 1), link(f.page + 1)})
 }
 
 func (s *Site) incident(w http.ResponseWriter, r *http.Request) {
@@ -150,7 +150,7 @@ func (s *Site) causes(w http.ResponseWriter, r *http.Request) {
 	type entry struct{ Cause, Summary string }
 	var entries []entry
 	for _, cause := range analyze.Causes() {
-		entries = append(entries, entry{cause, strings.ReplaceAll(strings.Split(causes.Page(cause), "\n")[2], "`", "")})
+		entries = append(entries, entry{cause, strings.ReplaceAll(causes.Summary(cause), "`", "")})
 	}
 	s.show(w, r, http.StatusOK, "causes", "Causes", entries)
 }

@@ -97,7 +97,7 @@ func (s *Site) find(ctx context.Context, f filter) ([]model.Finding, error) {
 	findings, err := s.store.Findings(ctx, store.FindingFilter{Cluster: f.cluster})
 	findings = slices.DeleteFunc(findings, func(finding model.Finding) bool { return !f.selects(finding) })
 	slices.SortStableFunc(findings, func(a, b model.Finding) int {
-		return cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind))
+		return cmp.Compare(slices.Index(model.Kinds, a.Kind), slices.Index(model.Kinds, b.Kind))
 	})
 	return findings, err
 }

@@ -8,8 +8,8 @@ FROM
     FROM _records
     WHERE cluster = {cluster:String} AND origin = 'rm' AND time IS NOT NULL
       AND (setup
-           OR type IN ('node_registered', 'node_refused', 'node_state', 'node_unhealthy', 'node_scheduled', 'node_labels', 'queue_usage',
-                       'reservation', 'reservation_end', 'container_released', 'preemption', 'user_limit')
+           OR type IN {node_types:Array(String)}
+           OR type IN ('queue_usage', 'reservation', 'reservation_end', 'container_released', 'preemption', 'user_limit')
            OR (type = 'container_assigned' AND node_id != '')
            OR (type = 'container_state' AND state NOT IN ('ALLOCATED', 'RESERVED'))
            OR (type = 'diagnostic' AND application_id = ''))

@@ -1,0 +1,55 @@
+package pipeline
+
+import (
+	"context"
+	"time"
+
+	"yarnscope/ingest/kafka"
+	"yarnscope/internal/telemetry"
+)
+
+// The dependencies whose health the long-running commands report.
+const (
+	Kafka      = "kafka"
+	Store      = "store"
+	RM         = "rm"
+	Analysis   = "analysis"
+	checkpoint = "checkpoint"
+)
+
+// finishTime is how long work under way may go on after a request to stop.
+const finishTime = 5 * time.Second
+
+// finishing returns a context that ends finishTime after ctx does.
+func finishing(ctx context.Context) (context.Context, context.CancelFunc) {
+	grace, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(finishTime, cancel) })
+	return grace, func() { stop(); cancel() }
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+// IgnoreStop drops the error of work that was asked to stop.
+func IgnoreStop(ctx context.Context, err error) error {
+	if ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// ensure waits until the topic exists. Wrong credentials at start-up are a mistake to report, not an outage to sit out.
+func ensure(ctx context.Context, topic *kafka.Topic, monitor *telemetry.Monitor, meanwhile func()) (partitions []int, err error) {
+	err = monitor.Retry(ctx, Kafka, func() error {
+		meanwhile()
+		if partitions, err = topic.Ensure(ctx); kafka.IsRefusal(err) {
+			return telemetry.Permanent(err)
+		}
+		return err
+	})
+	return partitions, err
+}

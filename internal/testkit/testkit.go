@@ -1,0 +1,77 @@
+// Package testkit holds what the tests of several packages need.
+package testkit
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// Must ends a test at an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Read returns a file's text.
+func Read(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	Must(t, err)
+	return string(data)
+}
+
+// Write writes a file, and any folders above it, and returns its path.
+func Write[T string | []byte](t testing.TB, path string, content T) string {
+	t.Helper()
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Must(t, os.WriteFile(path, []byte(content), 0o644))
+	return path
+}
+
+// Root returns the top of the checkout.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	for Must(t, err); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}
+
+// Lacks skips a test for want of something, except in CI, where it fails.
+func Lacks(t testing.TB, format string, args ...any) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("CI lacks "+format, args...)
+	}
+	t.Skipf("this machine lacks "+format, args...)
+}
+
+// EnginePID finds the engine that works in a store's folder, or returns 0.
+func EnginePID(dir string) int {
+	links, _ := filepath.Glob("/proc/[0-9]*/cwd")
+	for _, link := range links {
+		if target, _ := os.Readlink(link); strings.TrimSuffix(target, " (deleted)") == dir {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(link)))
+			return pid
+		}
+	}
+	return 0
+}
+
+// Shared returns a path in the folder of real logs beside the checkout. They cannot be committed.
+func Shared(t testing.TB, path string) string {
+	t.Helper()
+	path = filepath.Join(Root(t), "..", "shared", path)
+	if _, err := os.Stat(path); err != nil {
+		Lacks(t, "the real logs: %v", err)
+	}
+	return path
+}

@@ -1,0 +1,95 @@
+package parse
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// xmlSettings reads a Hadoop configuration or a FairScheduler allocation file. For the latter it
+// also returns the file's usual name. Errors begin with a line number.
+func xmlSettings(data []byte) (settings []setting, file string, err error) {
+	markup, _ := separateXML(data)
+	top, err := readXML(markup)
+	if err != nil {
+		return nil, "", err
+	}
+	if len(top.children) == 0 {
+		return nil, "", errors.New("1: the XML has no element")
+	}
+	root := top.children[0]
+	for _, e := range top.children {
+		if isOfAllocations(e) != isOfAllocations(root) {
+			return nil, "", fmt.Errorf("%d: <%s> cannot follow <%s>; give the allocation file apart from the others", lineAt(data, e.offset), e.name, root.name)
+		}
+	}
+	switch {
+	case isOfAllocations(root):
+		return allocationSettings([]setting{{key: "allocations", offset: root.offset}}, top, ""), "fair-scheduler.xml", nil
+	case root.name == "configuration" || root.name == "property" || root.name == "include":
+		return propertiesIn(nil, top), "", nil
+	default:
+		return nil, "", fmt.Errorf("%d: <%s> is neither a Hadoop <configuration> nor FairScheduler <allocations>", lineAt(data, root.offset), root.name)
+	}
+}
+
+var allocationDefault = regexp.MustCompile(`^(?:queue|user|default)[A-Z]`)
+
+func isOfAllocations(e *element) bool {
+	return e.name == "allocations" || allocationDefault.MatchString(e.name) ||
+		(e.name == "queue" || e.name == "pool" || e.name == "user") && e.attributes["name"] != ""
+}
+
+func propertiesIn(settings []setting, parent *element) []setting {
+	for _, e := range parent.children {
+		if e.name == "include" {
+			settings = append(settings, setting{include: e, offset: e.offset})
+			continue
+		}
+		if e.name != "property" {
+			settings = propertiesIn(settings, e)
+			continue
+		}
+		s := setting{key: e.attributes["name"], value: e.attributes["value"], final: e.attributes["final"] == "true", offset: e.offset}
+		if name := e.child("name"); name != nil {
+			s.key, s.offset = name.text, name.offset
+		}
+		if value := e.child("value"); value != nil {
+			s.value = value.text
+		}
+		if final := e.child("final"); final != nil {
+			s.final = final.text == "true"
+		}
+		if s.key != "" && (s.value != "" || s.final) { // Hadoop treats an empty value as unset
+			settings = append(settings, s)
+		}
+	}
+	return settings
+}
+
+// allocationSettings flattens the elements under a queue, or under the root if queue is empty.
+// A queue is itself the setting "queue", and a user's limit is "user.NAME.ELEMENT".
+func allocationSettings(settings []setting, parent *element, queue string) []setting {
+	for _, e := range parent.children {
+		name := e.attributes["name"]
+		switch e.name {
+		case "allocations":
+			settings = allocationSettings(settings, e, queue)
+		case "queue", "pool":
+			path := queue + "." + name
+			if queue == "" {
+				path = strings.TrimSuffix("root."+name, ".root")
+			}
+			settings = append(settings, setting{queue: path, key: "queue", value: e.attributes["type"], offset: e.offset})
+			settings = allocationSettings(settings, e, path)
+		case "user":
+			for _, limit := range e.children {
+				settings = append(settings, setting{queue: queue, key: "user." + name + "." + limit.name, value: limit.text, offset: limit.offset})
+			}
+		default:
+			settings = append(settings, setting{queue: queue, key: e.name, value: e.text, offset: e.offset})
+		}
+	}
+	return settings
+}
