@@ -22,7 +22,7 @@ func scanDaemonHeader(text string) (h header, found bool) {
 			return h, false
 		}
 	}
-	end := start
+	end := len(text) - len(strings.TrimPrefix(text[start:], "org.apache.hadoop.yarn.server.resourcemanager."))
 	for end < len(text) && inLogger[text[end]] {
 		end++
 	}

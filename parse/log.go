@@ -132,8 +132,8 @@ func (c *logChunk) finishRecord(end int) {
 // records say, so this is done before each start of the RM and at the end of each chunk.
 func (c *logChunk) markClock(place int) {
 	if last := &c.lastTimed; !last.time.IsZero() && !c.lastTimedHasEvent {
-		clock := c.locate(last, last.start, last.line)
-		clock.Type, clock.Origin = model.TypeClock, model.OriginMarker
+		clock := model.Event{Type: model.TypeClock, Origin: model.OriginMarker}
+		c.locate(&clock, last, last.start, last.line)
 		c.batch.Events = slices.Insert(c.batch.Events, place, clock)
 	}
 }
@@ -150,7 +150,8 @@ func (c *logChunk) parseRecord(r *record) {
 			continue
 		}
 		last := len(c.batch.Events)
-		c.batch.Events = append(c.batch.Events, c.locate(r, l.at, l.number))
+		c.batch.Events = append(c.batch.Events, model.Event{})
+		c.locate(&c.batch.Events[last], r, l.at, l.number)
 		if err := fill(&c.batch.Events[last], l.pattern, l.captures, l.text); err != nil {
 			c.problem(l.number, err)
 			c.batch.Events = c.batch.Events[:last]
@@ -189,17 +190,12 @@ func (c *logChunk) matchLines(r *record) (dump bool) {
 	return dump
 }
 
-// locate returns an event that is only placed: at a line of a record.
-func (c *logChunk) locate(r *record, at int, line int64) model.Event {
+// locate places an event at a line of a record.
+func (c *logChunk) locate(event *model.Event, r *record, at int, line int64) {
 	chunk := c.batch.Chunk
 	text := model.FirstLine(chunk.Data[at:])
-	event := model.Event{
-		Offset: chunk.Offset + int64(at),
-		Hash:   model.LineHash(text),
-		Line:   line,
-		Length: int64(len(trimEOL(c.text[at:r.end]))),
-		Time:   r.time,
-	}
+	event.Offset, event.Hash, event.Line = chunk.Offset+int64(at), model.LineHash(text), line
+	event.Length, event.Time = int64(len(trimEOL(c.text[at:r.end]))), r.time
 	if text[len(text)-1] != '\n' {
 		event.Unfinished = uint32(len(model.TrimEOL(text)))
 	}
@@ -212,7 +208,6 @@ func (c *logChunk) locate(r *record, at int, line int64) model.Event {
 			event.Offset = r.time.UnixMilli() + int64(ahead)*1000
 		}
 	}
-	return event
 }
 
 // attribute gives an event the application that an earlier line of its record, or the log's path, names.

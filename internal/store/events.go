@@ -61,7 +61,7 @@ func (s *Store) put(ctx context.Context, batches []model.Batch, replace bool) er
 		if chunk := batches[i].Chunk; !chunk.CaughtUp.IsZero() {
 			heartbeats = append(heartbeats, []any{chunk.Cluster, chunk.Source, chunk.Path, chunk.Agent, chunk.CaughtUp})
 		} else {
-			rows = append(rows, known.settle(&batches[i], rowsOf(&batches[i], stamp+int64(i)))...)
+			rows = append(rows, known.settle(&batches[i], rowsOf(rows[len(rows):], &batches[i], stamp+int64(i)))...)
 		}
 	}
 	if err := s.write(ctx, rows, stamp, known.none && ascend(rows)); err != nil {
@@ -81,15 +81,15 @@ func ascend(rows []row) bool {
 	return true
 }
 
-func rowsOf(batch *model.Batch, stamp int64) []row {
-	rows := make([]row, len(batch.Events))
+// rowsOf adds a batch's rows to a list.
+func rowsOf(rows []row, batch *model.Batch, stamp int64) []row {
 	for i := range batch.Events {
 		event := &batch.Events[i]
 		version := min(event.Length, maxLength)<<stampBits | (maxStamp - stamp)
 		if event.Type == model.TypeDocument {
 			version = stamp // a file that is put back is the newest again
 		}
-		rows[i] = row{Event: event, chunk: batch.Chunk, version: uint64(version)}
+		rows = append(rows, row{Event: event, chunk: batch.Chunk, version: uint64(version)})
 	}
 	return rows
 }
