@@ -67,7 +67,10 @@ func (s *scene) addApplications(h *history) {
 	}
 	for i := range h.containers {
 		c := &h.containers[i]
-		if app := s.byID[c.Application]; app != nil && c.First <= s.at && s.at < c.Last {
+		if c.First > s.at || s.at >= c.Last {
+			continue
+		}
+		if app := s.byID[c.Application]; app != nil {
 			app.containers, app.used = append(app.containers, c), app.used.plus(c.size())
 			if c.MemoryMB == nil {
 				s.unsized++

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+
+	"yarnscope/internal/matcher"
 )
 
 const isoTime = `\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)`
@@ -26,6 +28,15 @@ var envelopes = []*regexp.Regexp{
 	regexp.MustCompile(`^>+(?: |$)`),
 }
 
+// compileEnvelopes returns one matcher for them all, which spares most lines the regular expressions.
+func compileEnvelopes() (*matcher.Matcher, error) {
+	var all []string
+	for _, envelope := range envelopes {
+		all = append(all, strings.TrimPrefix(envelope.String(), "^"))
+	}
+	return matcher.Compile("^(?:" + strings.Join(all, "|") + ")")
+}
+
 // colour matches a terminal's escape sequences, also as syslog and JSON spell them.
 var colour = regexp.MustCompile(`(?:\x1b|#033|\\u001[bB]|\^\[)\[[0-9;?]*[A-Za-z]`)
 
@@ -37,15 +48,21 @@ func withoutColour(line string) string {
 }
 
 // unwrap takes one envelope off a line.
-func unwrap(line string) (inner, collected string, ok bool) {
+func (p *Parser) unwrap(line string) (inner, collected string, ok bool) {
 	if strings.HasPrefix(line, `{"`) {
 		return unwrapJSON(line)
 	}
 	if indented := strings.TrimLeft(line, " \t"); indented != line {
 		return indented, "", indented != "" && indented[0] >= '0' && indented[0] <= '9'
 	}
+	head := line[:min(len(line), maxHeaderBytes)]
+	if asciiPrefix(head) == len(head) {
+		if found, sure := p.anyEnvelope.Find(head, &p.found); sure && !found {
+			return "", "", false
+		}
+	}
 	for _, envelope := range envelopes {
-		if match := envelope.FindStringSubmatch(line[:min(len(line), maxHeaderBytes)]); match != nil {
+		if match := envelope.FindStringSubmatch(head); match != nil {
 			return line[len(match[0]):], strings.Join(match[1:], ""), true
 		}
 	}

@@ -53,7 +53,7 @@ func (p *Parser) header(line string) (header, bool) {
 		if h.logger != "" || depth == maxEnvelopes {
 			return h, starts
 		}
-		inner, at, wrapped := unwrap(text)
+		inner, at, wrapped := p.unwrap(text)
 		if !wrapped {
 			return h, starts
 		}

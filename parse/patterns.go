@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"yarnscope/internal/matcher"
+
 	"github.com/vjeantet/grok"
 	"go.yaml.in/yaml/v3"
 )
@@ -56,6 +58,7 @@ type library struct {
 	layouts     []*layout
 	ownLayouts  int // how many of them, the first, are a user's
 	patterns    []*pattern
+	anyEnvelope *matcher.Matcher
 	hasOwn      bool // it holds a user's too, which may use grok's stock definitions
 }
 
@@ -69,7 +72,11 @@ func (p *pattern) prepare(origin, framework string) (err error) {
 }
 
 func loadLibrary() (*library, error) {
-	lib := new(library)
+	anyEnvelope, err := compileEnvelopes()
+	if err != nil {
+		return nil, err
+	}
+	lib := &library{anyEnvelope: anyEnvelope}
 	if err := readYAML("patterns/definitions.yaml", &lib.definitions); err != nil {
 		return nil, err
 	}

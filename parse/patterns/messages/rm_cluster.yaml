@@ -4,6 +4,7 @@ patterns:
   # ResourceManager, INFO, all.
   - type: rm_start
     match: 'STARTUP_MSG: Starting ResourceManager(?:(?:\s+STARTUP_MSG: +(?:user|host|args) = .*)*\s+STARTUP_MSG: +version = %{TOKEN:version})?'
+    hot: true
     multiline: true
     example: "STARTUP_MSG: Starting ResourceManager\nSTARTUP_MSG:   host = rm.example.org/192.0.2.1\nSTARTUP_MSG:   args = []\nSTARTUP_MSG:   version = 3.3.6"
   # ResourceManager, INFO, all.
@@ -52,6 +53,7 @@ patterns:
   # LeafQueue, INFO, all. One setting on each line.
   - type: queue_config
     match: '^Initializing %{TOKEN:queue}[ \r]*(?P<settings>(?:\n.*=.*)+)'
+    hot: true
     set: {name: leaf}
     logger: [LeafQueue]
     multiline: true
@@ -59,6 +61,7 @@ patterns:
   # ParentQueue, INFO, all.
   - type: queue_config
     match: '^%{TOKEN:queue}, (?P<settings>(?:capacity|weight)=.*), a\w+teMaxCapacity=%{TOKEN:absoluteMaxCapacity}'
+    hot: true
     set: {name: parent}
     logger: [ParentQueue]
     example: 'root, capacity=1.0, absoluteCapacity=1.0, maxCapacity=1.0, absoluteMaxCapacity=1.0, state=RUNNING'
