@@ -2,6 +2,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"runtime"
@@ -70,7 +71,10 @@ func (l Load) Run(ctx context.Context, into *store.Store, paths []string) (model
 	for range workers {
 		group.Go(func() error { return l.parseJobs(ctx, unparsed) })
 	}
-	group.Go(func() error { return l.store(ctx, into, inOrder, &tally) })
+	group.Go(func() error {
+		loader := into.NewLoader(l.Replace)
+		return cmp.Or(storeJobs(ctx, loader, inOrder, &tally), loader.Wait())
+	})
 	if err := group.Wait(); err != nil {
 		return model.Input{}, err
 	}
@@ -111,11 +115,7 @@ func (l Load) parseJobs(ctx context.Context, jobs <-chan *job) error {
 	}
 }
 
-func (l Load) store(ctx context.Context, into *store.Store, jobs <-chan *job, tally *tally) error {
-	write := into.Insert
-	if l.Replace {
-		write = into.Replace
-	}
+func storeJobs(ctx context.Context, into *store.Loader, jobs <-chan *job, tally *tally) error {
 	var batches []model.Batch
 	bytes := 0
 	for {
@@ -126,7 +126,7 @@ func (l Load) store(ctx context.Context, into *store.Store, jobs <-chan *job, ta
 		case next = <-jobs:
 		}
 		if next == nil {
-			return write(ctx, batches)
+			return into.Put(ctx, batches)
 		}
 		select {
 		case <-ctx.Done():
@@ -140,7 +140,7 @@ func (l Load) store(ctx context.Context, into *store.Store, jobs <-chan *job, ta
 		tally.count(&next.batch)
 		batches = append(batches, next.batch)
 		if bytes += len(next.chunk.Data); bytes >= insertBytes {
-			if err := write(ctx, batches); err != nil {
+			if err := into.Put(ctx, batches); err != nil {
 				return err
 			}
 			batches, bytes = nil, 0

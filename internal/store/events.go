@@ -36,20 +36,17 @@ type row struct {
 
 // Insert writes parsed chunks. When it returns nil they are on disk, and repeating it is harmless.
 func (s *Store) Insert(ctx context.Context, batches []model.Batch) error {
-	return s.put(ctx, batches, false)
+	return s.NewLoader(false).putAll(ctx, batches)
 }
 
 // Replace writes parsed chunks over whatever an earlier parse made of the same lines.
 // Lines that no longer give an event lose theirs.
 func (s *Store) Replace(ctx context.Context, batches []model.Batch) error {
-	return s.put(ctx, batches, true)
+	return s.NewLoader(true).putAll(ctx, batches)
 }
 
-func (s *Store) put(ctx context.Context, batches []model.Batch, replace bool) error {
-	known, err := s.rivals(ctx, batches, replace)
-	if err != nil {
-		return fmt.Errorf("look up stored events: %w", err)
-	}
+// prepare turns batches into rows, and returns their writing. Of two calls, the first has the earlier versions.
+func (s *Store) prepare(known *rivalry, batches []model.Batch) func(context.Context) error {
 	events := 0
 	for i := range batches {
 		events += len(batches[i].Events)
@@ -64,11 +61,13 @@ func (s *Store) put(ctx context.Context, batches []model.Batch, replace bool) er
 			rows = append(rows, known.settle(&batches[i], rowsOf(rows[len(rows):], &batches[i], stamp+int64(i)))...)
 		}
 	}
-	if err := s.write(ctx, rows, stamp, known.none && ascend(rows)); err != nil {
-		return fmt.Errorf("insert events: %w", err)
+	return func(ctx context.Context) error {
+		if err := s.write(ctx, rows, stamp, known.none && ascend(rows)); err != nil {
+			return fmt.Errorf("insert events: %w", err)
+		}
+		// After the events: a heartbeat says that all before it is stored.
+		return s.insertRows(ctx, "heartbeat_log (cluster, source_id, path, agent, time)", heartbeats...)
 	}
-	// After the events: a heartbeat says that all before it is stored.
-	return s.insertRows(ctx, "heartbeat_log (cluster, source_id, path, agent, time)", heartbeats...)
 }
 
 // ascend reports whether each row is further on than the one before it in its chunk.

@@ -44,12 +44,6 @@ type rivalry struct {
 
 func (s *Store) rivals(ctx context.Context, batches []model.Batch, replace bool) (*rivalry, error) {
 	r := &rivalry{replace: replace, rivals: map[sourceKey]map[lineKey]rival{}, unfinishedAt: map[int64]bool{}}
-	if scratch, ok := s.conn.(*scratchConn); ok {
-		if repeats, err := scratch.willWrite(ctx, batches); !repeats || err != nil {
-			r.none = true
-			return r, err
-		}
-	}
 	clusters, spans := map[string]bool{}, map[uint64][2]int64{}
 	for _, batch := range batches {
 		chunk := batch.Chunk

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -26,6 +25,7 @@ type scratchConn struct {
 	// Until some stretch of a source is written twice there are no repeats to hide, and reading is several times as fast.
 	reach   map[sourceKey]int64
 	repeats bool
+	stale   string // names, as a statement would, the views that were made before there were repeats
 }
 
 var (
@@ -74,7 +74,7 @@ func (c *scratchConn) provide(ctx context.Context, statement string) error {
 	plain, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
-	return c.create(plain, statement) //nolint:contextcheck // it ends with ctx
+	return c.create(plain, c.stale+"\n"+statement) //nolint:contextcheck // it ends with ctx
 }
 
 func (c *scratchConn) create(ctx context.Context, text string) error {
@@ -99,8 +99,8 @@ func (c *scratchConn) create(ctx context.Context, text string) error {
 	return nil
 }
 
-// willWrite notes chunks that are about to be written, and reports whether any record may now be stored twice.
-func (c *scratchConn) willWrite(ctx context.Context, batches []model.Batch) (repeats bool, err error) {
+// mayRepeat notes chunks that are about to be written, and reports whether any record may now be stored twice.
+func (c *scratchConn) mayRepeat(batches []model.Batch) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	before := c.repeats
@@ -114,11 +114,10 @@ func (c *scratchConn) willWrite(ctx context.Context, batches []model.Batch) (rep
 	for _, view := range sql.Views() {
 		if c.repeats && !before && strings.Contains(view, eventsOnce) {
 			name := objectOf.FindStringSubmatch(view)[1]
-			c.pending[name] = view
-			err = errors.Join(err, c.create(ctx, "FROM "+name))
+			c.pending[name], c.stale = view, c.stale+" FROM "+name
 		}
 	}
-	return c.repeats, err
+	return c.repeats
 }
 
 func (c *scratchConn) Select(ctx context.Context, into any, query string, args ...any) error {

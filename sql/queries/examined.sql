@@ -2,10 +2,10 @@
 SELECT
     uniqExactIf(application_id, application_id != '') AS applications,
     uniqExactIf(cityHash64(container_id), container_id != '' AND (state = 'ALLOCATED' OR type IN ('grant', 'container_assigned'))) AS containers,
-    uniqExactIf(node_id, type IN ('node_registered', 'node_snapshot')) AS nodes,
+    uniqExactIf(cityHash64(node_id), type IN ('node_registered', 'node_snapshot')) AS nodes,
     countIf(type = 'setting') AS settings,
     countIf(origin != 'marker') AS events,
-    uniqExactIf(path, origin != 'marker') AS files,
+    uniqExactIf(cityHash64(path), origin != 'marker') AS files,
     minIf(time, type != 'document') AS first_at,
     maxIf(time, type != 'document') AS last_at
 FROM _records
