@@ -5,8 +5,11 @@ KAFKA_PORT ?= 9092
 LISTEN  ?= 127.0.0.1:9480
 CACHE   := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/yarnscope
 
-GOLANGCI_VERSION := v2.15.0
-GOLANGCI         := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI_HOME    := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)
+GOLANGCI         := $(GOLANGCI_HOME)/bin/golangci-lint
+# The linters and the tests compile with the same flags, so that each package is compiled once for all of them.
+CHECK_FLAGS      := -race -gcflags=all=-dwarf=false
 
 .PHONY: help build run install dist demo test lint kafka soak lab bench clean
 
@@ -14,7 +17,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build bin/yarnscope, and fetch its engine if needed
-	@library=$$(scripts/engine.sh) && CGO_ENABLED=0 go build -trimpath -o bin/yarnscope \
+	@library=$$(scripts/engine.sh) && GOGC=400 CGO_ENABLED=0 go build -trimpath -o bin/yarnscope \
 		-ldflags "-X main.version=$(VERSION) -X 'yarnscope/internal/engine.builtWith=$$library'" ./cmd/yarnscope
 
 run: build ## Diagnose LOGS, by default a bundled example
@@ -33,14 +36,16 @@ demo: build ## Replay five stories through agents, real Kafka and serve, and sho
 test: build lint ## Run the linters, then every test with the race detector
 	@command -v java >/dev/null && command -v mvn >/dev/null || \
 		echo "Java or Maven is missing: Kafka is played by franz-go's kfake, and tests that need the real broker are skipped"
-	go test -race -timeout 14m ./...
+	go test $(CHECK_FLAGS) -vet=off -timeout 14m ./...
 
 lint: $(GOLANGCI) ## Run go vet and golangci-lint
-	go vet ./...
-	$(GOLANGCI) run ./...
+	GOGC=400 go vet $(CHECK_FLAGS) ./...
+	GOGC=400 GOFLAGS='$(GOFLAGS) $(CHECK_FLAGS)' $(GOLANGCI) run ./...
 
+# conda-forge's build saves minutes of compiling.
 $(GOLANGCI):
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	command -v micromamba >/dev/null && micromamba create -qy -p $(GOLANGCI_HOME) -c conda-forge golangci-lint=$(GOLANGCI_VERSION) || \
+		GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
 kafka: ## Run an empty Apache Kafka on 127.0.0.1:KAFKA_PORT in the foreground
 	@exec scripts/kafka/run.sh $(KAFKA_PORT)

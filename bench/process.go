@@ -134,7 +134,7 @@ func (p *process) until(holds func() bool) float64 {
 
 func (p *process) stop() {
 	if p.Process.Signal(syscall.SIGTERM) == nil {
-		<-p.ended //nolint:errcheck // it was asked to end
+		<-p.ended // it was asked to end, so how it did is of no interest
 	}
 }
 
