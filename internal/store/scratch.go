@@ -36,7 +36,11 @@ var (
 	slowCodec   = regexp.MustCompile(` CODEC\((?:Delta, )?ZSTD\)`)
 )
 
-const eventsOnce = "FROM event_log FINAL"
+const (
+	eventsOnce = "FROM event_log FINAL"
+	// Merging the parts of full inserts would take a fifth of a large load's time. So they pile up, 30 for a gigabyte.
+	fewMerges = " SETTINGS max_bytes_to_merge_at_max_space_in_pool = 1000000, parts_to_delay_insert = 100000, parts_to_throw_insert = 100000"
+)
 
 func newScratchConn(conn driver.Conn) *scratchConn {
 	c := &scratchConn{Conn: conn, pending: map[string]string{}, reach: map[sourceKey]int64{}}
@@ -49,7 +53,7 @@ func newScratchConn(conn driver.Conn) *scratchConn {
 		statement = slowCodec.ReplaceAllString(statement, "")
 		switch {
 		case strings.HasPrefix(match[0], "CREATE TABLE"):
-			c.pending[name] = statement + " SETTINGS max_bytes_to_merge_at_max_space_in_pool = 8000000"
+			c.pending[name] = statement + fewMerges
 		case strings.HasPrefix(match[0], "ALTER"):
 			for _, added := range addedColumn.FindAllStringSubmatch(statement, -1) {
 				c.pending[name] = strings.Replace(c.pending[name], "\n)\nENGINE", ",\n"+added[1]+"\n)\nENGINE", 1)
