@@ -121,8 +121,9 @@ func (i *Imbalance) findFairObstacles(c *state.Cluster, path string, size schedu
 
 	used := c.Queue(path).Used
 	share, _ := c.ShareOf(path)
-	switch timeout, threshold := c.Config.FairShareTimeout(path), c.Config.FairShareThreshold(path); {
-	case c.Config.MinShareTimeout(path).IsSet() && used.MB < c.Model.Queue(path).Guarantee.MB:
+	starvation := c.Config.FairStarvation(path)
+	switch timeout, threshold := starvation.FairShareTimeout, starvation.Threshold; {
+	case starvation.MinShareTimeout.IsSet() && used.MB < c.Model.Queue(path).Guarantee.MB:
 	case !timeout.IsSet():
 		i.add(NoTimeout, timeout)
 	case c.Calculator().Ratio(used, share) >= threshold.Float(), c.IsUnderShare(path, size) && c.Calculator().Ratio(used.Plus(size), share) > threshold.Float():

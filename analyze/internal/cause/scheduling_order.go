@@ -86,7 +86,7 @@ func overtakerInLeaf(c *state.Cluster, app *state.Application, since int64) Ahea
 			return Ahead{}
 		}
 	}
-	for _, other := range c.Working(rivals) {
+	for _, other := range rivals.Working {
 		if other == app || !isServedAfter(other.Newest(), since) || other.Used.MB <= app.Used.MB {
 			continue
 		}

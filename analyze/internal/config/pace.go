@@ -74,9 +74,10 @@ func (c *Config) Starvation(path string) scheduler.Starvation {
 		}
 		return scheduler.Unlimited
 	}
+	settings := c.FairStarvation(path)
 	return scheduler.Starvation{
-		MinShareTimeout: milliseconds(c.MinShareTimeout(path)), FairShareTimeout: milliseconds(c.FairShareTimeout(path)),
-		Threshold: c.FairShareThreshold(path).Float(),
+		MinShareTimeout: milliseconds(settings.MinShareTimeout), FairShareTimeout: milliseconds(settings.FairShareTimeout),
+		Threshold: settings.Threshold.Float(),
 	}
 }
 

@@ -46,24 +46,30 @@ func (c *Config) Reclaims(path string) bool {
 	p := c.Preemption()
 	on := p.Monitor.IsTrue() && !p.ObserveOnly.IsTrue()
 	if c.Rules.Kind == scheduler.Fair {
-		on = p.Fair.IsTrue() && c.FairShareTimeout(scheduler.Root).IsSet()
+		on = p.Fair.IsTrue() && c.FairStarvation(scheduler.Root).FairShareTimeout.IsSet()
 	}
 	return on && len(c.Exemptions(path)) == 0
 }
 
-// MinShareTimeout is how long a FairScheduler queue is under its minimum before it preempts. Unset means never.
-func (c *Config) MinShareTimeout(path string) Setting {
-	return c.FairInherited(path, "minSharePreemptionTimeout", "defaultMinSharePreemptionTimeout", "")
+// FairStarvation is the settings that decide when a FairScheduler queue preempts.
+type FairStarvation struct {
+	// The timeouts are how long it is under its minimum, or its fair share, before it does. Unset means never.
+	MinShareTimeout, FairShareTimeout Setting
+	// Threshold is the part of its fair share under which it counts as starved.
+	Threshold Setting
 }
 
-// FairShareTimeout is the same for its fair share.
-func (c *Config) FairShareTimeout(path string) Setting {
-	return c.FairInherited(path, "fairSharePreemptionTimeout", "defaultFairSharePreemptionTimeout", "")
-}
-
-// FairShareThreshold is the part of its fair share under which a queue counts as starved.
-func (c *Config) FairShareThreshold(path string) Setting {
-	return c.FairInherited(path, "fairSharePreemptionThreshold", "defaultFairSharePreemptionThreshold", "0.5")
+// FairStarvation returns a queue's.
+func (c *Config) FairStarvation(path string) *FairStarvation {
+	q := c.Queue(path)
+	if q.starvation == nil {
+		q.starvation = &FairStarvation{
+			MinShareTimeout:  c.FairInherited(path, "minSharePreemptionTimeout", "defaultMinSharePreemptionTimeout", ""),
+			FairShareTimeout: c.FairInherited(path, "fairSharePreemptionTimeout", "defaultFairSharePreemptionTimeout", ""),
+			Threshold:        c.FairInherited(path, "fairSharePreemptionThreshold", "defaultFairSharePreemptionThreshold", "0.5"),
+		}
+	}
+	return q.starvation
 }
 
 // Exemptions returns the settings that keep a queue's containers from being preempted, the nearest first.

@@ -26,7 +26,8 @@ type Queue struct {
 	UserPercent, UserFactor Setting
 	Dump                    *event.Event
 
-	spec scheduler.QueueSpec
+	spec       scheduler.QueueSpec
+	starvation *FairStarvation // worked out when first needed
 }
 
 // Queue returns the settings of the queue at a path, which need not be declared.

@@ -74,7 +74,7 @@ func fairPreemption(a *audit) {
 		r := a.flagPreemption("no-preemption-timeout", "", "No preemption timeout is set, which means never, so nothing is preempted")
 		r.Cite(p.Fair.Source, a.FairElement("", "allocations", "").Source)
 		r.Show("no queue has a minSharePreemptionTimeout or a fairSharePreemptionTimeout, and there is no default")
-		r.Offer(finding.SetTimeout(a.FairShareTimeout("")))
+		r.Offer(finding.SetTimeout(a.FairStarvation("").FairShareTimeout))
 	}
 	if len(timeouts) > 0 {
 		a.minimumOnParents()
@@ -93,7 +93,7 @@ func (a *audit) minimumOnParents() {
 		if len(under) == 0 || minimumOf(parent).MB == 0 || slices.ContainsFunc(under, func(leaf string) bool { return minimumOf(leaf).MB > 0 }) {
 			continue
 		}
-		floor, timeout := a.Queue(parent).Guarantee, a.MinShareTimeout(under[0])
+		floor, timeout := a.Queue(parent).Guarantee, a.FairStarvation(under[0]).MinShareTimeout
 		if !timeout.IsSet() {
 			continue
 		}

@@ -77,16 +77,11 @@ type Cluster struct {
 // A cache holds what is worked out when first needed, until anything changes.
 type cache struct {
 	room      *room
-	holders   map[holdersKey]Holders
 	borrowers map[scheduler.Dimension]*Borrower
-	newest    map[*Usage]*Container
-	served    map[string][]string // by parent
-	working   map[*Usage][]*Application
-	children  map[string][]string
 	lines     map[string]*Line
 }
 
-// remember returns what one of a cache's maps has for a key, and works that out the first time.
+// remember returns what a map has for a key, and works that out the first time.
 func remember[Key comparable, Value any](kept *map[Key]Value, key Key, workOut func() Value) Value {
 	value, known := (*kept)[key]
 	if !known {

@@ -48,14 +48,9 @@ func HoldersAmong(apps []*Application, held func(*Application) scheduler.Resourc
 	return h
 }
 
-type holdersKey struct {
-	usage     *Usage
-	dimension scheduler.Dimension // empty for AMs
-}
-
 // Holders returns those of some applications who have any of a dimension.
 func (c *Cluster) Holders(among *Usage, of scheduler.Dimension) Holders {
-	return c.holders(holdersKey{among, of}, func(app *Application) scheduler.Resources {
+	return among.holdersOf(of, func(app *Application) scheduler.Resources {
 		if app.Used.Get(of) <= 0 {
 			return scheduler.Resources{}
 		}
@@ -65,9 +60,13 @@ func (c *Cluster) Holders(among *Usage, of scheduler.Dimension) Holders {
 
 // AMHolders returns those of some applications who count against an AM limit.
 func (c *Cluster) AMHolders(among *Usage) Holders {
-	return c.holders(holdersKey{usage: among}, c.AMCharge)
+	return among.holdersOf("", c.AMCharge)
 }
 
-func (c *Cluster) holders(key holdersKey, held func(*Application) scheduler.Resources) Holders {
-	return remember(&c.cache.holders, key, func() Holders { return HoldersAmong(key.usage.Holding, held) })
+// holdersOf takes the empty dimension for AMs.
+func (u *Usage) holdersOf(dimension scheduler.Dimension, held func(*Application) scheduler.Resources) Holders {
+	if u == nobody { // which is shared
+		return Holders{}
+	}
+	return remember(&u.holders, dimension, func() Holders { return HoldersAmong(u.Holding, held) })
 }

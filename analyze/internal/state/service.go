@@ -1,22 +1,32 @@
 package state
 
 import (
+	"cmp"
+
 	"yarnscope/analyze/internal/scheduler"
 	"yarnscope/analyze/internal/timeline"
 )
 
-// Who is served, and who is in line. The sweep asks this for every wait, so it is worked out once for a moment.
+// Who is served, and who is in line. The sweep asks this for every wait, so none of it goes over the applications at every moment.
 
 // NewestOf returns the container that was allocated last of those that some applications hold in the partition, or nil.
 func (c *Cluster) NewestOf(usage *Usage) *Container {
-	return remember(&c.cache.newest, usage, func() (newest *Container) {
+	if usage.served == 0 {
+		return nil
+	}
+	if usage.lastServed == nil {
 		for _, app := range usage.Holding {
-			if own := c.NewestHere(app); own != nil && (newest == nil || own.AllocatedAt >= newest.AllocatedAt) {
-				newest = own
-			}
+			usage.noteServed(app)
 		}
-		return newest
-	})
+	}
+	return usage.lastServed.Newest()
+}
+
+func (u *Usage) noteServed(app *Application) {
+	last := u.lastServed
+	if app.counted.served > 0 && (last == nil || cmp.Or(cmp.Compare(app.counted.servedAt, last.counted.servedAt), byID(app, last)) > 0) {
+		u.lastServed = app
+	}
 }
 
 // NewestHere returns an application's newest container if that is in the partition, else nil.
@@ -29,13 +39,13 @@ func (c *Cluster) NewestHere(app *Application) *Container {
 
 // ActiveChildren lists the queues directly under one that have applications.
 func (c *Cluster) ActiveChildren(parent string) []string {
-	if c.cache.children == nil {
-		c.cache.children = map[string][]string{}
+	if c.activeChildren == nil {
+		c.activeChildren = map[string][]string{}
 		for _, path := range c.ActiveQueues() {
-			c.cache.children[scheduler.ParentOf(path)] = append(c.cache.children[scheduler.ParentOf(path)], path)
+			c.activeChildren[scheduler.ParentOf(path)] = append(c.activeChildren[scheduler.ParentOf(path)], path)
 		}
 	}
-	return c.cache.children[parent]
+	return c.activeChildren[parent]
 }
 
 // Pending returns what an active application is known to wait for in the partition, and the largest container of that.
@@ -68,7 +78,8 @@ type Line struct {
 func (c *Cluster) LineOf(path string) *Line {
 	return remember(&c.cache.lines, path, func() *Line {
 		line, calculator, queue := &Line{Headroom: c.Headroom(path)}, c.Calculator(), c.Model.Queue(path)
-		if !calculator.Fits(c.Model.Minimum, line.Headroom) || !queue.Known {
+		allFit := calculator.Fits(c.Model.Normalize(c.Queue(path).largestAsk), line.Headroom)
+		if allFit || !calculator.Fits(c.Model.Minimum, line.Headroom) || !queue.Known {
 			return line
 		}
 		for _, app := range c.Queue(path).Holding {
@@ -84,24 +95,12 @@ func (c *Cluster) LineOf(path string) *Line {
 
 // ServedChildren lists those of a queue's active children that hold a container. On a bad day they are few of hundreds.
 func (c *Cluster) ServedChildren(parent string) []string {
-	return remember(&c.cache.served, parent, func() (served []string) {
+	return remember(&c.servedChildren, parent, func() (served []string) {
 		for _, path := range c.ActiveChildren(parent) {
-			if c.NewestOf(c.Queue(path)) != nil {
+			if c.Queue(path).served > 0 {
 				served = append(served, path)
 			}
 		}
 		return served
-	})
-}
-
-// Working lists those of some applications whose newest container is a worker's, and in the partition.
-func (c *Cluster) Working(usage *Usage) []*Application {
-	return remember(&c.cache.working, usage, func() (working []*Application) {
-		for _, app := range usage.Holding {
-			if newest := c.NewestHere(app); newest != nil && !newest.IsAM {
-				working = append(working, app)
-			}
-		}
-		return working
 	})
 }

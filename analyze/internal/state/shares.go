@@ -24,11 +24,11 @@ type Borrower struct {
 func (c *Cluster) GreatestBorrower(in scheduler.Dimension) *Borrower {
 	return remember(&c.cache.borrowers, in, func() (greatest *Borrower) {
 		var most int64
-		for _, app := range c.all.Holding {
-			share, known := c.ShareOf(app.Queue)
-			used := c.Queue(app.Queue).Used
-			if excess := used.Get(in) - share.Get(in); known && (excess > most || excess == most && greatest != nil && app.Queue < greatest.Queue) {
-				greatest, most = &Borrower{app.Queue, used, share}, excess
+		for path := range c.holdingIn {
+			share, known := c.ShareOf(path)
+			used := c.Queue(path).Used
+			if excess := used.Get(in) - share.Get(in); known && (excess > most || excess == most && greatest != nil && path < greatest.Queue) {
+				greatest, most = &Borrower{path, used, share}, excess
 			}
 		}
 		return greatest

@@ -12,11 +12,19 @@ import (
 type Usage struct {
 	// Applications are in the order of submission. Holding are those that have containers or count against an AM limit.
 	Applications, Holding []*Application
+	// Working are those whose newest container is a worker's, and in the partition.
+	Working []*Application
 	Sums
 	// Of a queue: its users who wait for something, and what they are charged.
 	ActiveUsers   int64
 	ActiveCharged scheduler.Resources
 	activeWeight  int64 // in thousandths, so that sums come back to zero
+
+	// largestAsk is at least as large as any container that they wait for.
+	largestAsk scheduler.Resources
+	// These are worked out when first needed, and kept for as long as they hold.
+	lastServed *Application
+	holders    map[scheduler.Dimension]Holders
 }
 
 // Sums are what each application adds to a Usage.
@@ -34,6 +42,7 @@ type Sums struct {
 	Active        int64
 	Waiting       int64 // for anything, if only to be activated
 	EverActivated int64
+	served        int64 // whose newest container is in the partition
 }
 
 func (s *Sums) add(o Sums, sign int64) {
@@ -45,12 +54,15 @@ func (s *Sums) add(o Sums, sign int64) {
 	s.Active += sign * o.Active
 	s.Waiting += sign * o.Waiting
 	s.EverActivated += sign * o.EverActivated
+	s.served += sign * o.served
 }
 
 // A contribution is how an application stands in the sums.
 type contribution struct {
 	Sums
-	listed, holding, reserving bool
+	listed, holding, working, reserving bool
+	servedAt                            int64
+	largestAsk                          scheduler.Resources
 }
 
 // accounts are kept up to date one application at a time, so that no judgement has to go over them all.
@@ -59,10 +71,14 @@ type accounts struct {
 	queues    map[string]*Usage
 	users     map[[2]string]*Usage // by queue and user; the queue is empty for all of them
 	reserving []*Application
+	// holdingIn counts the applications that are Holding, by their own queue.
+	holdingIn map[string]int64
+	// These list, by parent, the queues that have applications and those that are served. They are worked out when first needed.
+	activeChildren, servedChildren map[string][]string
 }
 
 func newAccounts() accounts {
-	return accounts{queues: map[string]*Usage{}, users: map[[2]string]*Usage{}}
+	return accounts{queues: map[string]*Usage{}, users: map[[2]string]*Usage{}, holdingIn: map[string]int64{}}
 }
 
 var nobody = new(Usage)
@@ -124,18 +140,26 @@ func (c *Cluster) contributionOf(app *Application) contribution {
 	if app.gone {
 		return contribution{}
 	}
-	one := func(holds bool) int64 {
-		if holds {
-			return 1
-		}
-		return 0
-	}
 	am := c.AMCharge(app)
-	return contribution{listed: true, holding: app.held > 0 || am.MB > 0, reserving: app.Reservations > 0 && c.asksHere(app), Sums: Sums{
+	part := contribution{listed: true, holding: app.held > 0 || am.MB > 0, reserving: app.Reservations > 0 && c.asksHere(app), Sums: Sums{
 		Used: app.Used, Charged: app.Used.Plus(c.ChargedReservations(app)), AMs: am,
 		WithAMCharged: one(am.MB > 0), WithAM: one(app.AM != nil), Running: one(app.held > 0), Launchers: one(app.held > 0 && app.IsLauncher()),
 		Active: one(app.IsActive()), Waiting: one(len(app.Waits) > 0 || app.Reservations > 0), EverActivated: one(app.everActivated),
 	}}
+	if newest := c.NewestHere(app); newest != nil {
+		part.served, part.servedAt, part.working = 1, newest.AllocatedAt, !newest.IsAM
+	}
+	for _, w := range app.Waits {
+		part.largestAsk = part.largestAsk.AtLeast(w.Size.Resources)
+	}
+	return part
+}
+
+func one(holds bool) int64 {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 // count replaces an application's contribution to the sums.
@@ -158,7 +182,13 @@ func (c *Cluster) count(app *Application) {
 		replaceIn(c.queues, path, app, before, after)
 	}
 	if len(c.queues) != queues {
-		c.fairShares = nil
+		c.fairShares, c.activeChildren = nil, nil
+	}
+	if before.served != after.served {
+		c.servedChildren = nil
+	}
+	if c.holdingIn[app.Queue] += one(after.holding) - one(before.holding); c.holdingIn[app.Queue] == 0 {
+		delete(c.holdingIn, app.Queue)
 	}
 	leaf, weight := c.queues[app.Queue], int64(math.Round(c.Config.WeightOf(app.Queue, app.User)*1000))
 	leaf.countUser(c.UserIn(app.Queue, app.User), weight, -1)
@@ -192,6 +222,16 @@ func (u *Usage) replace(app *Application, before, after contribution) {
 	u.add(after.Sums, +1)
 	u.Applications = setListed(u.Applications, app, before.listed, after.listed)
 	u.Holding = setListed(u.Holding, app, before.holding, after.holding)
+	u.Working = setListed(u.Working, app, before.working, after.working)
+	u.largestAsk = u.largestAsk.AtLeast(after.largestAsk)
+	if before.Used != after.Used || before.AMs != after.AMs || before.holding != after.holding {
+		clear(u.holders)
+	}
+	if app == u.lastServed && (after.served == 0 || after.servedAt < before.servedAt) {
+		u.lastServed = nil
+	} else if u.lastServed != nil {
+		u.noteServed(app)
+	}
 }
 
 // setListed adds an application to a list in the order of submission, or takes it off.
