@@ -11,7 +11,7 @@ import (
 )
 
 // MaxChunkBytes bounds a chunk of log, so that even incompressible text fits Kafka's default 1 MB message.
-const MaxChunkBytes = 512 << 10
+const MaxChunkBytes = model.MaxChunkBytes
 
 // A chunker cuts one log after another into chunks of whole records.
 type chunker struct {
@@ -27,9 +27,6 @@ type chunker struct {
 
 func (c *chunker) readLog(text io.Reader) error {
 	for {
-		if cap(c.buffer) < MaxChunkBytes {
-			c.buffer = append(make([]byte, 0, MaxChunkBytes), c.buffer...)
-		}
 		n, err := text.Read(c.buffer[len(c.buffer):MaxChunkBytes])
 		c.buffer = c.buffer[:len(c.buffer)+n]
 		if err != nil {
@@ -99,9 +96,11 @@ func (c *chunker) send(length int) error {
 		c.next.Source = model.SourceID(model.FirstLine(c.buffer[:length]), c.next.Container, c.name)
 	}
 	chunk := c.next
-	chunk.Data, c.buffer = c.buffer[:length:length], c.buffer[length:]
 	if length < MaxChunkBytes/2 { // a short log must not keep a whole buffer alive
-		chunk.Data = bytes.Clone(chunk.Data)
+		chunk.Data = bytes.Clone(c.buffer[:length])
+		c.buffer = append(c.buffer[:0], c.buffer[length:]...)
+	} else {
+		chunk.Data, c.buffer = c.buffer[:length], append(model.NewData(), c.buffer[length:]...)
 	}
 	c.next.Offset, c.next.After = c.next.Offset+int64(length), c.dialect.timeAfter(&chunk)
 	c.next.Line += int64(bytes.Count(chunk.Data, []byte{'\n'}))

@@ -213,7 +213,8 @@ func (r *readState) readText(raw *bufio.Reader, m member) error {
 
 func (r *readState) readLog(text *bufio.Reader, name string) (err error) {
 	head, _ := text.Peek(headBytes) // an error comes again when it is reached
-	log := &chunker{dialect: &r.Dialect, next: r.firstChunk(name), emit: r.emit}
+	log := &chunker{dialect: &r.Dialect, next: r.firstChunk(name), emit: r.emit, buffer: model.NewData()}
+	defer func() { model.ReleaseData(log.buffer) }()
 	if unbundle := r.Dialect.Unbundler(head); unbundle != nil {
 		err = log.readBundle(text, unbundle)
 	} else {

@@ -19,9 +19,9 @@ const maxTextBytes = 4096
 const stampForm = "Mon Jan 02 15:04:05 -0700 2006"
 
 // fill turns a pattern's captures into an event's fields.
-func fill(event *model.Event, p *pattern, found captures, message string) error {
-	event.Type, event.Origin, event.Framework = p.Type, p.origin, p.framework
-	if p.Multiline {
+func (p *Parser) fill(event *model.Event, fits *pattern, found captures, message string) error {
+	event.Type, event.Origin, event.Framework = fits.Type, fits.origin, fits.framework
+	if fits.Multiline {
 		message = strings.ReplaceAll(found.get("matched"), "\r", "")
 	}
 	event.Text = excerpt(message)
@@ -29,10 +29,10 @@ func fill(event *model.Event, p *pattern, found captures, message string) error 
 	var failure error
 	check := func(name string, err error) {
 		if err != nil && name > failed {
-			failed, failure = name, fmt.Errorf("%s of %s: %w", name, p.Type, err)
+			failed, failure = name, fmt.Errorf("%s of %s: %w", name, fits.Type, err)
 		}
 	}
-	try := func(name, value string) { check(name, assign(event, name, value)) }
+	try := func(name, value string) { check(name, p.assign(event, name, value)) }
 	for _, c := range found {
 		switch c.name {
 		case "matched":
@@ -40,13 +40,13 @@ func fill(event *model.Event, p *pattern, found captures, message string) error 
 		case "sequence": // DistributedShell spells its id out
 			try("application", fmt.Sprintf("appattempt_%s_%04s_%s", found.get("cluster_timestamp"), c.value, found.get("attempt")))
 		case "elapsed":
-			if p.Type == model.TypeAppAge || elapsedPart.MatchString(c.value) { // a user's pattern may mean anything by the name
+			if fits.Type == model.TypeAppAge || elapsedPart.MatchString(c.value) { // a user's pattern may mean anything by the name
 				check(c.name, age(event, found.get("started"), c.value))
 			}
 		}
 		try(c.name, c.value)
 	}
-	for name, value := range p.Set {
+	for name, value := range fits.Set {
 		try(name, value)
 	}
 	return failure
@@ -62,14 +62,14 @@ func excerpt(message string) string {
 }
 
 // assign stores one capture. Its name says where it goes; any other name goes into Fields.
-func assign(event *model.Event, name, value string) error {
+func (p *Parser) assign(event *model.Event, name, value string) error {
 	var err error
 	switch name {
 	case "application":
-		event.Application, event.Attempt = applicationOf(value)
+		event.Application, event.Attempt = p.applicationOf(value)
 	case "container":
 		event.Container = value
-		event.Application, event.Attempt = applicationOf(value)
+		event.Application, event.Attempt = p.applicationOf(value)
 	case "node":
 		event.Node = value
 	case "queue":
@@ -107,11 +107,7 @@ func assign(event *model.Event, name, value string) error {
 			event.Time = at
 		}
 	case "settings":
-		for _, pair := range queueSetting.FindAllStringSubmatch(value, -1) {
-			if !usageFigures[pair[1]] {
-				setField(event, strings.Replace(pair[1], "asbolute", "absolute", 1), pair[2]) // sic, up to 2.8
-			}
-		}
+		p.assignSettings(event, value)
 	case "title":
 		setField(event, name, summaryEscapes.Replace(value))
 	default:
@@ -120,8 +116,21 @@ func assign(event *model.Event, name, value string) error {
 	return err
 }
 
+// queueSetting finds the next in a queue's dump, with all that stands before it.
+const queueSetting = `^(?P<matched>(?s:.*?)(?:\n *|, )(?P<key>\w+) ?= ?(?P<value><[^<>]*>|\{[^{}\n]*\}|[^\s,]+))`
+
+func (p *Parser) assignSettings(event *model.Event, dump string) {
+	for rest := "\n" + dump; ; rest = rest[len(p.prefix.get("matched")):] {
+		if p.prefix = p.capture(p.prefix[:0], &p.queueSetting, rest); len(p.prefix) == 0 {
+			return
+		}
+		if key := p.prefix.get("key"); !usageFigures[key] {
+			setField(event, strings.Replace(key, "asbolute", "absolute", 1), p.prefix.get("value")) // sic, up to 2.8
+		}
+	}
+}
+
 var (
-	queueSetting = regexp.MustCompile(`(?m)(?:^ *|, )(\w+) ?= ?(<[^<>]*>|\{[^{}\n]*\}|[^\s,]+)`)
 	// usageFigures are the figures in a queue's dump that are not settings.
 	usageFigures   = map[string]bool{"usedCapacity": true, "absoluteUsedCapacity": true, "numContainers": true, "acls": true}
 	summaryEscapes = strings.NewReplacer(`\\`, `\`, `\,`, `,`, `\=`, `=`, `\n`, "\n", `\r`, "\r")

@@ -47,6 +47,7 @@ func expand(text string, definitions map[string]string) string {
 // capture runs an expression, and adds what it finds to a list. All are known to compile: their examples have been tried.
 func (p *Parser) capture(into captures, e *expression, text string) captures {
 	if e.fast != nil && (p.plain || asciiPrefix(text) == len(text)) {
+		p.heededDigits = p.heededDigits || e.fast.TellsDigitsApart
 		if found, sure := e.fast.Find(text, &p.found); sure && !found {
 			return into
 		} else if sure {
@@ -58,6 +59,7 @@ func (p *Parser) capture(into captures, e *expression, text string) captures {
 			return into
 		}
 	}
+	p.heededDigits = true
 	named, _ := p.grok.Parse(e.grok, text)
 	for name, value := range named {
 		into = append(into, capture{name, value})
@@ -71,10 +73,10 @@ func (p *Parser) match(logger, message, rest string) (*pattern, captures) {
 }
 
 func (p *Parser) matchIn(x *index, logger, message, rest string) (*pattern, captures) {
-	const block, most = 1024, 32 // captures are cut from blocks, which spares an allocation for each match
 	p.candidates = x.lookUp(p.candidates[:0], message)
 	for _, number := range p.candidates {
 		candidate, text := p.patterns[number], message
+		p.heededDigits = p.heededDigits || candidate.hasDigitInLogger
 		if !candidate.accepts(logger) {
 			continue
 		}
@@ -84,14 +86,25 @@ func (p *Parser) matchIn(x *index, logger, message, rest string) (*pattern, capt
 		if !candidate.mayMatch(text) {
 			continue
 		}
-		if cap(p.spare) < most {
-			p.block = make(captures, 0, block)
-			p.spare = p.block
-		}
-		if found := p.capture(p.spare, &candidate.expression, text); len(found) > 0 {
-			p.spare = found[len(found):]
-			return candidate, found[:len(found):len(found)]
+		if found := p.capture(p.room(), &candidate.expression, text); len(found) > 0 {
+			return candidate, p.keep(found)
 		}
 	}
 	return nil, nil
+}
+
+// room returns an empty list for captures. Lists are cut from blocks, which spares an allocation for each match.
+func (p *Parser) room() captures {
+	const block, most = 1024, 32
+	if cap(p.spare) < most {
+		p.block = make(captures, 0, block)
+		p.spare = p.block
+	}
+	return p.spare
+}
+
+// keep takes a list that began as room out of its block.
+func (p *Parser) keep(found captures) captures {
+	p.spare = found[len(found):]
+	return found[:len(found):len(found)]
 }

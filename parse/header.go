@@ -55,6 +55,7 @@ func (p *Parser) header(line string) (header, bool) {
 		if !wrapped {
 			return h, starts
 		}
+		p.heededDigits = true
 		text, collected = inner, cmp.Or(at, collected)
 	}
 }
@@ -77,6 +78,7 @@ func trimPadding(line string) string {
 
 func (p *Parser) layout(text string) (header, bool) {
 	if strings.HasPrefix(text, `{"`) {
+		p.heededDigits = true
 		return jsonHeader(text)
 	}
 	if text != "" && text[0] != '\t' {

@@ -16,8 +16,15 @@ var (
 	rotationSuffix = regexp.MustCompile(`(?:[.-]\d[\d_-]*|\.(?:gz|bz2|zst|xz))+$`)
 )
 
+const applicationPrefix = "application_"
+
 // applicationOf returns the application, and the attempt if there is one, in any of YARN's ids.
 func applicationOf(id string) (application string, attempt uint32) {
+	return new(Parser).applicationOf(id)
+}
+
+// applicationOf makes no new string for a run of lines about one application.
+func (p *Parser) applicationOf(id string) (application string, attempt uint32) {
 	_, rest, _ := strings.Cut(id, "_")
 	if strings.HasPrefix(rest, "e") { // a container's epoch
 		_, rest, _ = strings.Cut(rest, "_")
@@ -32,7 +39,10 @@ func applicationOf(id string) (application string, attempt uint32) {
 		number, _ := strconv.ParseUint(after, 10, 16) // zero, which is unknown, if it is not one
 		attempt = uint32(number)
 	}
-	return "application_" + rest[:len(started)+1+len(sequence)], attempt
+	if numbers := rest[:len(started)+1+len(sequence)]; strings.TrimPrefix(p.application, applicationPrefix) != numbers {
+		p.application = applicationPrefix + numbers
+	}
+	return p.application, attempt
 }
 
 // ContainerLog returns the container that a path places a log in, and the log's name within it.

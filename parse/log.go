@@ -53,6 +53,7 @@ type line struct {
 	number int64
 	width  int    // with its prefix
 	text   string // without, and in UTF-8
+	shape  *shape // nil if it has none that is kept
 
 	pattern  *pattern // nil if none fits
 	captures captures
@@ -76,14 +77,13 @@ func (p *Parser) parseLog(chunk *model.Chunk, zone *time.Location) model.Batch {
 func (p *Parser) readLog(chunk *model.Chunk, times clock) *logChunk {
 	c := &logChunk{Parser: p, batch: model.Batch{Chunk: chunk}, clock: times}
 	c.text = unsafe.String(unsafe.SliceData(chunk.Data), len(chunk.Data)) // nothing writes to a chunk
-	c.batch.Events = make([]model.Event, 0, int(1.1*p.eventsPerByte*float64(len(c.text))))
-	scanner := plainScanner{text: c.text}
+	c.batch.Events = model.NewEvents(int(1.1 * p.eventsPerByte * float64(len(c.text))))
 	defer func() { p.plain = false }()
 	c.application, c.attempt = ownerOf(chunk)
 	c.current.line = chunk.Line
 	at, number := 0, chunk.Line
 	for raw := range strings.Lines(c.text) {
-		c.readLine(raw, at, number, scanner.isPlain(at, at+len(raw)))
+		c.readLine(raw, at, number)
 		at, number = at+len(raw), number+1
 	}
 	c.finishRecord(at)
@@ -92,12 +92,22 @@ func (p *Parser) readLog(chunk *model.Chunk, times clock) *logChunk {
 	return c
 }
 
-func (c *logChunk) readLine(raw string, at int, number int64, plain bool) {
-	c.plain = plain
-	h, starts := c.header(raw)
+func (c *logChunk) readLine(raw string, at int, number int64) {
 	width := len(trimEOL(raw))
+	if known := c.shapes.find(raw); known != nil {
+		h := known.header(raw)
+		c.add(h, true, line{at: at, number: number, width: width, text: h.message, shape: known}, true)
+		return
+	}
+	plain := isPlain(c.shapes.last)
+	c.plain, c.heededDigits = plain, false
+	h, starts := c.header(raw)
 	if plain && h.logger != "" && !hasLevel(h.message) && raw[0] != '{' {
-		c.add(h, starts, line{at: at, number: number, width: width, text: h.message}, plain)
+		l := line{at: at, number: number, width: width, text: h.message}
+		if !c.heededDigits {
+			l.shape = c.shapes.learn(raw, h)
+		}
+		c.add(h, starts, l, plain)
 		return
 	}
 	first, more, several := strings.Cut(restore(h.message, h.logger != ""), "\n")
@@ -170,7 +180,11 @@ func (c *logChunk) markClock(place int) {
 // parseRecord tries the patterns on each line of a record: what matters is often in a stack trace.
 func (c *logChunk) parseRecord(r *record) {
 	lines := r.lines
-	if dump := c.matchLines(r); !dump && len(lines) > 1 {
+	if l := &lines[0]; len(lines) == 1 && l.shape != nil {
+		if l.pattern, l.captures = c.matchAlone(l.shape, r.logger, l.text); l.pattern == nil {
+			return
+		}
+	} else if dump := c.matchLines(r); !dump && len(lines) > 1 {
 		lines = c.rejoin(r.logger, lines)
 	}
 	first := len(c.batch.Events)
@@ -181,7 +195,7 @@ func (c *logChunk) parseRecord(r *record) {
 		last := len(c.batch.Events)
 		c.batch.Events = append(c.batch.Events, model.Event{})
 		c.locate(&c.batch.Events[last], r, l.at, l.number)
-		if err := fill(&c.batch.Events[last], l.pattern, l.captures, l.text); err != nil {
+		if err := c.fill(&c.batch.Events[last], l.pattern, l.captures, l.text); err != nil {
 			c.problem(l.number, err)
 			c.batch.Events = c.batch.Events[:last]
 			continue

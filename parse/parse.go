@@ -23,6 +23,11 @@ type Parser struct {
 	zones map[string]*time.Location
 
 	plain bool // the text in hand is known to be ASCII, and to have none of escapeMarkers
+	// heededDigits is set by whatever may find something else in another line of the same shape.
+	heededDigits bool
+	shapes       shapes
+	// application is the last that an id named.
+	application string
 	// These are kept from line to line, so that a line which gives no event allocates nothing.
 	found        matcher.Match
 	candidates   []int

@@ -55,7 +55,7 @@ func TestEachExampleIsMatchedByItsOwnPattern(t *testing.T) {
 			t.Errorf("%q is matched by %+v, not by %q", want.Example, got, want.Match)
 			continue
 		}
-		if err := fill(new(model.Event), got, found, message); err != nil {
+		if err := p.fill(new(model.Event), got, found, message); err != nil {
 			t.Errorf("%q: %v", want.Example, err)
 		}
 		if len(want.literals[0]) < 3 {

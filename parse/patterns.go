@@ -9,6 +9,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
 
 	"yarnscope/internal/matcher"
 
@@ -47,6 +48,7 @@ type pattern struct {
 	expression        `yaml:"-"`
 	unless            *regexp.Regexp
 	literals          []string // longest first; every match contains them, so lines without them need no regular expression
+	hasDigitInLogger  bool
 }
 
 type patternFile struct {
@@ -57,12 +59,13 @@ type patternFile struct {
 
 // A library is layouts and patterns, in the order in which they are tried. It never changes once loaded.
 type library struct {
-	definitions map[string]string
-	layouts     []*layout
-	userLayouts int // how many of them, the first, are a user's
-	patterns    []*pattern
-	anyEnvelope *matcher.Matcher
-	hasOwn      bool // it holds a user's too, which may use grok's stock definitions
+	definitions  map[string]string
+	layouts      []*layout
+	userLayouts  int // how many of them, the first, are a user's
+	patterns     []*pattern
+	anyEnvelope  *matcher.Matcher
+	queueSetting expression
+	hasOwn       bool // it holds a user's too, which may use grok's stock definitions
 
 	prefixed, unprefixed *index // of the patterns for a line with a prefix, and for any other
 }
@@ -75,7 +78,7 @@ func (lib *library) setPatterns(patterns []*pattern) {
 func (l *layout) prepare() { l.grok = "^(?P<matched>" + l.Match + ")" }
 
 func (p *pattern) prepare(origin, framework string) (err error) {
-	p.origin, p.framework = origin, framework
+	p.origin, p.framework, p.hasDigitInLogger = origin, framework, strings.ContainsFunc(strings.Join(p.Logger, ""), unicode.IsDigit)
 	p.grok = "(?P<matched>" + p.Match + ")" // grok reports a match only through its captures
 	if p.literals, err = requiredLiterals(p.Match); err == nil && p.Unless != "" {
 		p.unless, err = regexp.Compile(p.Unless)
@@ -88,7 +91,10 @@ func loadLibrary() (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	lib := &library{anyEnvelope: anyEnvelope}
+	lib := &library{anyEnvelope: anyEnvelope, queueSetting: expression{grok: queueSetting}}
+	if err := lib.queueSetting.compileFast(nil); err != nil {
+		return nil, err
+	}
 	if err := readYAML("patterns/definitions.yaml", &lib.definitions); err != nil {
 		return nil, err
 	}
@@ -146,6 +152,7 @@ func (lib *library) newGrok() (*grok.Grok, error) {
 var grokReference = regexp.MustCompile(`%\{[\w.:-]+\}`)
 
 // requiredLiterals returns the runs of plain text outside any group, alternative or repeat. The last is empty.
+// They have no digits, so that every line of a shape has the same ones.
 func requiredLiterals(match string) ([]string, error) {
 	includeTree, err := syntax.Parse(grokReference.ReplaceAllString(match, "(.)"), syntax.Perl)
 	if err != nil {
@@ -158,7 +165,7 @@ func requiredLiterals(match string) ([]string, error) {
 	literals := []string{""}
 	for _, part := range parts {
 		if part.Op == syntax.OpLiteral && part.Flags&syntax.FoldCase == 0 {
-			literals = append(literals, string(part.Rune))
+			literals = append(literals, strings.FieldsFunc(string(part.Rune), unicode.IsDigit)...)
 		}
 	}
 	slices.SortStableFunc(literals, func(a, b string) int { return len(b) - len(a) })

@@ -1,37 +1,17 @@
 package parse
 
-import "strings"
+import (
+	"bytes"
+	"slices"
+	"unsafe"
+)
 
-// escapeMarkers are what a line has if it was coloured, escaped or flattened. So is any byte beyond ASCII.
-var escapeMarkers = [...]string{"\x1b", `\`, "&", "#033[", "^[[", "; \t"}
+// escapeMarkers are what a line's shape has if it was coloured, escaped or flattened. So is any byte beyond ASCII.
+var escapeMarkers = [][]byte{{0x1b}, {'\\'}, {'&'}, []byte("#000["), []byte("^[["), []byte("; \t")}
 
-// A plainScanner tells which lines of a chunk are plain. It reads ahead to each next marker, which is far
-// quicker than searching every line for each.
-type plainScanner struct {
-	text     string
-	next     [len(escapeMarkers)]int
-	nonASCII int
-	nearest  int // the least of those
-}
-
-// isPlain must be asked of the lines in order.
-func (s *plainScanner) isPlain(start, end int) bool {
-	if s.nearest <= start {
-		if s.nonASCII <= start {
-			s.nonASCII = start + asciiPrefix(s.text[start:])
-		}
-		s.nearest = s.nonASCII
-		for i, marker := range escapeMarkers {
-			if s.next[i] <= start {
-				s.next[i] = len(s.text)
-				if ahead := strings.Index(s.text[start:], marker); ahead >= 0 {
-					s.next[i] = start + ahead
-				}
-			}
-			s.nearest = min(s.nearest, s.next[i])
-		}
-	}
-	return s.nearest >= end
+func isPlain(shape []byte) bool {
+	return asciiPrefix(unsafe.String(unsafe.SliceData(shape), len(shape))) == len(shape) &&
+		!slices.ContainsFunc(escapeMarkers, func(marker []byte) bool { return bytes.Contains(shape, marker) })
 }
 
 // asciiPrefix returns how many of a text's first bytes are ASCII.

@@ -52,7 +52,8 @@ func (p *Patterns) With(path string, text []byte) (*Patterns, error) {
 	}
 	r := patternLoader{stock: stock, path: path, library: &library{
 		definitions: maps.Clone(base.definitions), layouts: slices.Clone(base.layouts), patterns: slices.Clone(base.patterns),
-		hasOwn: true, userLayouts: base.userLayouts, anyEnvelope: base.anyEnvelope, prefixed: base.prefixed, unprefixed: base.unprefixed,
+		hasOwn: true, userLayouts: base.userLayouts, anyEnvelope: base.anyEnvelope, queueSetting: base.queueSetting,
+		prefixed: base.prefixed, unprefixed: base.unprefixed,
 	}}
 	// One decoder refuses unknown keys, and the other knows the lines.
 	strict, nodes := yaml.NewDecoder(bytes.NewReader(text)), yaml.NewDecoder(bytes.NewReader(text))

@@ -92,7 +92,7 @@ func (r *patternLoader) addPattern(parser *Parser, file *userFile, p *pattern) (
 	if slices.Contains(needCount, p.Type) && found.get("count")+p.Set["count"] == "" {
 		return "match", fmt.Errorf("%s needs a count: capture %%{INT:count}, or add set: {count: 1}", p.Type)
 	}
-	if err := fill(new(model.Event), p, found, message); err != nil {
+	if err := parser.fill(new(model.Event), p, found, message); err != nil {
 		return "example", err
 	}
 	r.setPatterns(slices.Insert(r.patterns, len(r.patterns)-len(r.stock.patterns), p))

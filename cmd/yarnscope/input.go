@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"runtime/debug"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -33,6 +32,8 @@ type inputFlags struct {
 	zones    []ingest.ZoneRule
 	patterns patternFlags
 	replace  bool
+	// onlyAnalyzed means that no view of a scratch store will be read.
+	onlyAnalyzed bool
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -60,6 +61,9 @@ func (f *inputFlags) open(cmd *cobra.Command, paths []string) (*store.Store, *pi
 	s, err := store.OpenScratch(cmd.Context(), f.given())
 	if err != nil {
 		return nil, nil, f.namingScratchDisk(err)
+	}
+	if f.onlyAnalyzed {
+		s.OnlyAnalyze()
 	}
 	loaded, err := f.load(cmd, s, paths)
 	if err != nil {
@@ -100,10 +104,6 @@ func (f *inputFlags) load(cmd *cobra.Command, into *store.Store, paths []string)
 			progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription("Reading"), progressbar.OptionSetWidth(30),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		return errorIgnoringWriter{bar}
-	}
-	// A load holds about 100 MB whatever the input, and collecting less often saves a sixth of its time.
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	loaded, err := load.RunDetailed(cmd.Context(), into, paths)
 	if bar != nil {

@@ -92,8 +92,9 @@ func (f *rmFlags) poller(cluster, agent string) (*pipeline.Poller, error) {
 	return &pipeline.Poller{Client: client, Cluster: cluster, Agent: agent}, nil
 }
 
-// openWith is open, with what the RM shows now added to the paths. It always uses a scratch store then.
+// openWith is open for an analysis, with what the RM shows now added to the paths. It always uses a scratch store then.
 func (f *rmFlags) openWith(cmd *cobra.Command, files *inputFlags, paths []string) (*store.Store, *pipeline.Loaded, error) {
+	files.onlyAnalyzed = true
 	poller, err := f.poller(files.cluster, "")
 	if err != nil {
 		return nil, nil, err

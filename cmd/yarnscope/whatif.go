@@ -64,6 +64,7 @@ func (f *whatIfFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
+	f.onlyAnalyzed = true
 	s, loaded, err := f.open(cmd, paths)
 	if err != nil {
 		return err

@@ -11,6 +11,8 @@ const effort = 16
 type Matcher struct {
 	// Names has the name of each group, by its number.
 	Names []string
+	// TellsDigitsApart is false if no change of one digit for another in a text moves a match or its groups.
+	TellsDigitsApart bool
 
 	start    step
 	passed   set // what no match begins with
@@ -38,7 +40,7 @@ func Compile(expression string) (*Matcher, error) {
 	}
 	opens := first(re, anything)
 	passed := where(func(c rune) bool { return !opens[c] })
-	return &Matcher{Names: re.CapNames(), start: start, passed: passed, anchored: head.Op == syntax.OpBeginText}, c.err
+	return &Matcher{Names: re.CapNames(), TellsDigitsApart: tellsDigitsApart(re), start: start, passed: passed, anchored: head.Op == syntax.OpBeginText}, c.err
 }
 
 // Find looks for the leftmost match in a text, which must be ASCII. If it is not sure, it has given up.

@@ -2,6 +2,7 @@ package matcher
 
 import (
 	"regexp/syntax"
+	"slices"
 	"unicode"
 )
 
@@ -125,6 +126,16 @@ func first(re *syntax.Regexp, follow set) set {
 // mayBeEmpty reports whether an expression can match without taking a character.
 func mayBeEmpty(re *syntax.Regexp) bool {
 	return first(re, set{endOfText: true})[endOfText]
+}
+
+func tellsDigitsApart(re *syntax.Regexp) bool {
+	sets, _ := positions(re)
+	for _, s := range sets {
+		if digits := s['0' : '9'+1]; slices.Contains(digits, !digits[0]) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(re.Sub, tellsDigitsApart)
 }
 
 // bounds returns how often a repeat may match; -1 is without end.

@@ -31,6 +31,11 @@ type Scoped interface {
 	KeptRuns() []Run
 }
 
+// A Rereader is a store that may have left the text of a record in its file.
+type Rereader interface {
+	Text(source uint64, offset int64, hash uint64, stored string) (string, error)
+}
+
 // SourceSubject begins the subject of a record that names no application. The rest is its source, in hexadecimal.
 const SourceSubject = "source "
 

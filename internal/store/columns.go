@@ -10,6 +10,8 @@ import (
 type column struct {
 	name   string
 	values func([]row) any
+	// isVaried marks text of which few rows have the same.
+	isVaried bool
 }
 
 func eventColumns(now time.Time) []column {
@@ -30,7 +32,7 @@ func eventColumns(now time.Time) []column {
 		columnOf("framework", func(r row) string { return r.Framework }),
 		columnOf("application_id", func(r row) string { return r.Application }),
 		columnOf("attempt", func(r row) uint32 { return r.Attempt }),
-		columnOf("container_id", func(r row) string { return r.Container }),
+		variedColumnOf("container_id", func(r row) string { return r.Container }),
 		columnOf("node_id", func(r row) string { return r.Node }),
 		columnOf("queue", func(r row) string { return r.Queue }),
 		columnOf("user", func(r row) string { return r.User }),
@@ -45,19 +47,25 @@ func eventColumns(now time.Time) []column {
 		columnOf("free_mb", func(r row) *int64 { return nullable(&r.Free.MemoryMB) }),
 		columnOf("free_vcores", func(r row) *int64 { return nullable(&r.Free.VCores) }),
 		columnOf("fields", func(r row) map[string]string { return r.Fields }),
-		columnOf("text", func(r row) string { return r.Text }),
+		variedColumnOf("text", func(r row) string { return r.Text }),
 	}
 }
 
 func columnOf[T any](name string, value func(row) T) column {
 	var values []T
-	return column{name, func(rows []row) any {
+	return column{name: name, values: func(rows []row) any {
 		values = values[:0]
 		for _, r := range rows {
 			values = append(values, value(r))
 		}
 		return values
 	}}
+}
+
+func variedColumnOf(name string, value func(row) string) column {
+	c := columnOf(name, value)
+	c.isVaried = true
+	return c
 }
 
 func nullable(number *model.Optional) *int64 {

@@ -1,56 +1,49 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"yarnscope/internal/model"
 )
 
 const (
 	// insertBytes of input go into one insert: enough to keep ClickHouse's parts few, and memory flat.
-	// One that is passed on as it comes takes half as much, as two are under way at once.
 	insertBytes = 32 << 20
-	// leastStreamed keeps a small input to one insert.
-	leastStreamed = 128 << 10
+	// leastPassed keeps a small input to one insert.
+	leastPassed = 128 << 10
 )
 
 // A Loader gathers parsed chunks into inserts. Where their order cannot matter, it passes each on as it comes,
-// so that none is held, and begins the next insert while the engine writes the last. It is for one goroutine.
+// so that none is held. It is for one goroutine.
 type Loader struct {
 	store   *Store
 	replace bool
 
-	bytes   int
-	held    []model.Batch
-	stream  *insertion
-	rows    []row
-	sending errgroup.Group
-	failed  atomic.Bool
+	held      []model.Batch
+	heldBytes int
+	passed    passage
 }
 
 // NewLoader returns a loader that acts as Insert does, or as Replace.
 func (s *Store) NewLoader(replace bool) *Loader {
-	l := &Loader{store: s, replace: replace}
-	l.sending.SetLimit(1)
-	return l
+	return &Loader{store: s, replace: replace, passed: passage{store: s}}
 }
 
-// Put takes a parsed chunk. Its error may be that of earlier ones.
-func (l *Loader) Put(ctx context.Context, batch model.Batch) (err error) {
-	if chunk := batch.Chunk; l.isFresh(batch) && len(chunk.Data) >= leastStreamed && !chunk.Document && ascend(batch.Events) {
-		err = l.pass(ctx, &batch)
-	} else {
-		l.held = append(l.held, batch)
+// Put takes a parsed chunk, which may be released. Its error may be that of earlier ones.
+func (l *Loader) Put(ctx context.Context, batch model.Batch) error {
+	chunk := batch.Chunk
+	if l.isFresh(batch) && l.store.lease != nil && len(chunk.Data) >= leastPassed && !chunk.Document && ascend(batch.Events) {
+		defer batch.Release()
+		if l.store.onlyAnalyzed {
+			l.store.left.leave(&batch)
+		}
+		return l.passed.add(ctx, &batch)
 	}
-	if l.bytes += len(batch.Chunk.Data); err == nil && (l.bytes >= insertBytes || l.stream != nil && l.bytes >= insertBytes/2) {
-		err = l.flush(ctx)
+	if l.held, l.heldBytes = append(l.held, batch), l.heldBytes+len(chunk.Data); l.heldBytes >= insertBytes {
+		return l.flush(ctx)
 	}
-	return err
+	return nil
 }
 
 // isFresh notes some chunks, and reports whether a scratch store still has nothing twice.
@@ -59,30 +52,11 @@ func (l *Loader) isFresh(batches ...model.Batch) bool {
 	return isScratch && !scratch.mayRepeat(batches)
 }
 
-func (l *Loader) pass(ctx context.Context, batch *model.Batch) (err error) {
-	stamp := l.store.clock.take(1)
-	if l.stream == nil {
-		if l.stream, err = l.store.beginInsertion(ctx, stamp, true); err != nil {
-			return err
-		}
-	}
-	l.rows = rowsOf(l.rows[:0], batch, stamp)
-	return l.stream.add(l.rows)
-}
-
+// flush writes what is held after all that was passed, as that may be among its rivals.
 func (l *Loader) flush(ctx context.Context) (err error) {
-	stream, held := l.stream, l.held
-	if l.stream, l.held, l.bytes = nil, nil, 0; stream != nil {
-		l.sending.Go(func() error {
-			err := stream.send()
-			l.failed.CompareAndSwap(false, err != nil)
-			return err
-		})
-	}
-	if len(held) == 0 && !l.failed.Load() {
-		return nil
-	}
-	if err := l.sending.Wait(); err != nil {
+	held := l.held
+	l.held, l.heldBytes = nil, 0
+	if err := l.passed.flush(ctx); err != nil || len(held) == 0 {
 		return err
 	}
 	known := &rivalry{none: true}
@@ -95,7 +69,7 @@ func (l *Loader) flush(ctx context.Context) (err error) {
 }
 
 // Close returns once all that was put is written.
-func (l *Loader) Close(ctx context.Context) error { return cmp.Or(l.flush(ctx), l.sending.Wait()) }
+func (l *Loader) Close(ctx context.Context) error { return l.flush(ctx) }
 
 // putAll makes one insert.
 func (l *Loader) putAll(ctx context.Context, batches []model.Batch) error {

@@ -13,7 +13,7 @@ import (
 )
 
 // A Reading is what an analysis is handed: the store, whose queries see only the records of a scope.
-// It is a model.Streamer and a model.Scoped.
+// It is a model.Streamer, a model.Scoped and a model.Rereader.
 type Reading struct {
 	store    *Store
 	settings clickhouse.Settings
@@ -77,6 +77,11 @@ func fieldsFor(row any, columns []string) (fields []any, err error) {
 		fields = append(fields, value.FieldByIndex(tagged[i].Index).Addr().Interface())
 	}
 	return fields, nil
+}
+
+// Text returns that of a record, given what its row has for it.
+func (r *Reading) Text(source uint64, offset int64, hash uint64, stored string) (string, error) {
+	return r.store.left.text(source, offset, hash, stored)
 }
 
 // KeptRuns returns those that Read was given.

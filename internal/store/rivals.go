@@ -80,7 +80,9 @@ func (s *Store) rivals(ctx context.Context, batches []model.Batch, replace bool)
 		"from": slices.Min(froms), "to": slices.Max(tos), "all": replace,
 		"unfinished": slices.AppendSeq([]int64{}, maps.Keys(r.unfinishedAt)),
 	})
-	for _, old := range stored {
+	for i := 0; i < len(stored) && err == nil; i++ {
+		old := stored[i]
+		old.Text, err = s.left.text(old.Source, old.Offset, old.Hash, old.Text)
 		r.add(old)
 	}
 	return r, err

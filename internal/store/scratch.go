@@ -46,6 +46,14 @@ func newScratchConn(conn driver.Conn) *scratchConn {
 	return c
 }
 
+// OnlyAnalyze promises, before a scratch store is given anything, that only Readings will ask it. It then keeps less.
+func (s *Store) OnlyAnalyze() {
+	if c, isScratch := s.conn.(*scratchConn); isScratch {
+		s.onlyAnalyzed = true
+		c.pending[eventsTable][0] = strings.Replace(c.pending[eventsTable][0], "application_id String", "application_id LowCardinality(String)", 1)
+	}
+}
+
 // namedIn lists the words of a statement that stand where a table's name may. Our SQL has its keywords in capitals.
 func namedIn(statement string) (names []string) {
 	words := strings.Fields(statement)

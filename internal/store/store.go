@@ -26,6 +26,9 @@ type Store struct {
 	scratch  bool
 	sharding sharding
 	clock    clock
+	// onlyAnalyzed means that no view will be read, so that texts may be left in their files.
+	onlyAnalyzed bool
+	left         leftTexts
 }
 
 // IsURL reports whether a location names a server rather than a folder.
@@ -154,6 +157,7 @@ func quote(identifier string) string {
 
 // Close closes the store, and stops its engine if no other command is using it.
 func (s *Store) Close() error {
+	s.left.close()
 	var errs []error
 	if s.conn != nil {
 		if s.scratch && s.lease == nil {

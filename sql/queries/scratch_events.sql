@@ -15,4 +15,4 @@ CREATE TABLE event_log
 )
 ENGINE = ReplacingMergeTree(version)
 ORDER BY (cluster, source_id, offset, hash)
-SETTINGS max_bytes_to_merge_at_max_space_in_pool = 1000000, parts_to_delay_insert = 100000, parts_to_throw_insert = 100000
+SETTINGS min_bytes_for_wide_part = 1000000000, max_bytes_to_merge_at_max_space_in_pool = 1000000, parts_to_delay_insert = 100000, parts_to_throw_insert = 100000

@@ -2,4 +2,3 @@
 CREATE OR REPLACE VIEW _records AS
 SELECT *, [source_id, toUInt64(offset), hash] AS ref
 FROM event_log
-WHERE NOT dropped

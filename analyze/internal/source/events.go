@@ -148,7 +148,11 @@ func (s *Store) Lines(ctx context.Context, refs []event.Ref) (finding.Lines, err
 		Text   string `ch:"text"`
 	}
 	err := s.askAll(ctx, &rows, query{name: "evidence", with: parameters{"sources": sources, "offsets": offsets}})
+	rereader, rereads := s.querier.(model.Rereader)
 	for _, r := range rows {
+		if rereads && err == nil {
+			r.Text, err = rereader.Text(r.Source, int64(r.Offset), r.Hash, r.Text)
+		}
 		lines[event.Ref{Source: r.Source, Offset: r.Offset, Hash: r.Hash}] = finding.Line{Path: r.Path, Number: r.Line, At: r.At, Text: r.Text}
 	}
 	return lines, err

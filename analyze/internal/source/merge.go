@@ -16,16 +16,16 @@ type pair struct {
 	order             func(a, b *event.Event) int
 }
 
-// merge runs a pair side by side.
+// merge runs a pair side by side. The event of a container holds only until each returns.
 func (s *Store) merge(ctx context.Context, p pair, each func(*event.Event) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	containers := &feed{batches: make(chan []*event.Event, batchesAhead)}
+	containers := &feed{full: make(chan []containerRow, batchesAhead), spare: make(chan []containerRow, batchesAhead+3)}
 	group.Go(func() error {
-		defer close(containers.batches)
+		defer close(containers.full)
 		if p.containers == "" {
 			return nil
 		}
-		err := stream(ctx, s, query{name: p.containers, with: p.with}, func(row *containerRow) error { return containers.put(ctx, row.event()) })
+		err := stream(ctx, s, query{name: p.containers, with: p.with}, func(row *containerRow) error { return containers.put(ctx, row) })
 		return cmp.Or(err, containers.flush(ctx))
 	})
 	group.Go(func() error {
@@ -43,16 +43,18 @@ func (s *Store) merge(ctx context.Context, p pair, each func(*event.Event) error
 	return group.Wait()
 }
 
-const batchesAhead, eventsInBatch = 4, 1024
+const batchesAhead, rowsInBatch = 4, 1024
 
-// A feed carries events in order from one goroutine, which puts them, to another.
+// A feed carries rows in order from one goroutine, which puts them, to another. Its batches go round.
 type feed struct {
-	batches           chan []*event.Event
-	filling, emptying []*event.Event
+	full, spare       chan []containerRow
+	filling, emptying []containerRow
+	given             int // of those in emptying
+	next              event.Event
 }
 
-func (f *feed) put(ctx context.Context, e *event.Event) error {
-	if f.filling = append(f.filling, e); len(f.filling) < eventsInBatch {
+func (f *feed) put(ctx context.Context, row *containerRow) error {
+	if f.filling = append(f.filling, *row); len(f.filling) < rowsInBatch {
 		return nil
 	}
 	return f.flush(ctx)
@@ -60,28 +62,35 @@ func (f *feed) put(ctx context.Context, e *event.Event) error {
 
 func (f *feed) flush(ctx context.Context) error {
 	select {
-	case f.batches <- f.filling:
-		f.filling = nil
-		return nil
+	case f.full <- f.filling:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	select {
+	case f.filling = <-f.spare:
+	default:
+		f.filling = nil
+	}
+	return nil
 }
 
 func (f *feed) giveWhile(isDue func(*event.Event) bool, each func(*event.Event) error) error {
 	for {
-		for ; len(f.emptying) > 0; f.emptying = f.emptying[1:] {
-			next := f.emptying[0]
-			if !isDue(next) {
+		for ; f.given < len(f.emptying); f.given++ {
+			if f.emptying[f.given].fill(&f.next); !isDue(&f.next) {
 				return nil
 			}
-			if err := each(next); err != nil {
+			if err := each(&f.next); err != nil {
 				return err
 			}
 		}
-		var open bool
-		if f.emptying, open = <-f.batches; !open {
+		batch, open := <-f.full
+		if !open {
 			return nil
 		}
+		if f.emptying != nil {
+			f.spare <- f.emptying[:0] // it has room for all that there are
+		}
+		f.emptying, f.given = batch, 0
 	}
 }

@@ -110,7 +110,7 @@ func (r *leaseRow) lease() *timeline.Lease {
 	}}
 }
 
-// A containerRow is what became of a container between two moments. A size that is not known is negative.
+// A containerRow is a line about a container, or several folded. A size that is not known is negative.
 type containerRow struct {
 	At          int64  `ch:"at"`
 	Source      uint64 `ch:"line_source"`
@@ -128,23 +128,20 @@ type containerRow struct {
 	Others      string `ch:"size_other"`
 }
 
-func (r *containerRow) event() *event.Event {
+// fill sets those fields of an event that a row has.
+func (r *containerRow) fill(e *event.Event) {
 	known := func(value int64) model.Optional { return model.Optional{Value: max(value, 0), Known: value >= 0} }
-	e := &event.Event{
-		Ref: event.Ref{Source: r.Source, Offset: r.Offset, Hash: r.Hash}, At: r.At, Type: model.TypeAllocated, Origin: model.OriginAM,
-		Subject: r.Application, Application: r.Application, Attempt: r.Attempt, Container: r.Container, Node: r.Node, Count: 1,
-		Size: event.NewAmount(model.Amount{MemoryMB: known(r.MemoryMB), VCores: known(r.VCores)}, r.Others),
-	}
-	switch {
+	e.Ref, e.At, e.Count = event.Ref{Source: r.Source, Offset: r.Offset, Hash: r.Hash}, r.At, 1
+	e.Subject, e.Application, e.Attempt, e.Container, e.Node = r.Application, r.Application, r.Attempt, r.Container, r.Node
+	e.Size = event.NewAmount(model.Amount{MemoryMB: known(r.MemoryMB), VCores: known(r.VCores)}, r.Others)
+	switch e.Origin = model.OriginRM; {
 	case r.Ended:
 		e.Type = model.TypeContainerReleased
 	case r.IsAM:
 		e.Type = model.TypeAMContainer
 	case r.Allocated:
 		e.Type = model.TypeContainerAssigned
+	default:
+		e.Type, e.Origin = model.TypeAllocated, model.OriginAM
 	}
-	if r.Ended || r.Allocated {
-		e.Origin = model.OriginRM
-	}
-	return e
 }

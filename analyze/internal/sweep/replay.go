@@ -12,7 +12,7 @@ import (
 
 const (
 	// A query covers about so many events at most, and so many moments, which bounds the store's memory.
-	eventsPerSpan, momentsPerSpan = 300_000, 50_000
+	eventsPerSpan, momentsPerSpan = 600_000, 50_000
 	// A replay of at most so many moments and events is kept, to spare the next one its queries.
 	mostRecordedMoments, mostRecordedEvents = 1000, 50_000
 )
@@ -149,7 +149,7 @@ func (s *Sweep) changes(ctx context.Context, moments []int64, exact bool, each f
 	for some := range slices.Chunk(moments, perSpan) {
 		err := s.source.Changes(ctx, s.span(after, some, exact), func(e *event.Event) error {
 			if recorded != nil && len(recorded.events) < mostRecordedEvents {
-				recorded.events = append(recorded.events, e)
+				recorded.events = append(recorded.events, new(*e))
 			} else {
 				recorded = nil
 			}

@@ -19,9 +19,9 @@ type Source interface {
 	Outline(ctx context.Context) (Outline, error)
 	// Applications gives, in any order, the RM's lines about applications, and its diagnostics.
 	Applications(ctx context.Context, each func(*event.Event)) error
-	// Subjects gives, by subject and then in log order, what a timeline.Subject takes.
+	// Subjects gives, by subject and then in log order, what a timeline.Subject takes. One of the RM's about a container holds only until each returns.
 	Subjects(ctx context.Context, each func(*event.Event)) error
-	// Changes gives, in log order, the lines that move the cluster through a span.
+	// Changes gives, in log order, the lines that move the cluster through a span. One about a container holds only until each returns.
 	Changes(ctx context.Context, span Span, each func(*event.Event) error) error
 	// Leases gives, in any order, the containers of some applications.
 	Leases(ctx context.Context, applications []string, each func(*timeline.Lease)) error
