@@ -142,6 +142,7 @@ func (l *Lease) start(ctx context.Context) (string, error) {
 
 	child := exec.Command(self, childCommand, library, fmt.Sprint(l.scratch)) //nolint:noctx // it outlives ctx
 	child.Dir = string(l.folder)
+	child.Env = append(os.Environ(), "GOGC=off") // its Go code only starts ClickHouse
 	child.Stderr = log
 	child.ExtraFiles = []*os.File{reporter, alive}
 	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of the terminal's Ctrl-C
@@ -170,7 +171,7 @@ func (l *Lease) Close() error {
 	if err := l.hold.Close(); err != nil {
 		return err
 	}
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		// An error means that the engine has deleted its scratch folder.
 		if running, _ := l.folder.held(engineLock); !running || l.shared() {
 			break

@@ -1,9 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"yarnscope/analyze"
@@ -30,15 +29,14 @@ func Diagnose(ctx context.Context, s *store.Store, options analyze.Options) (mod
 	if err != nil {
 		return model.Report{}, err
 	}
+	awaitWarnings := beginWarnings(ctx, s, reading, options.Cluster)
 	report, err := analyze.Run(ctx, reading, options)
-	if err != nil {
-		return report, err
-	}
 	if report.Examined.Unmatched {
 		report.Input.Warnings = append(report.Input.Warnings, known.Unmatched(options.Application).Error())
 	}
-	report.Input.Warnings, err = withWarnings(ctx, report.Input.Warnings, s, reading, options.Cluster)
-	return report, err
+	warnings, failure := awaitWarnings(report.Input.Warnings)
+	report.Input.Warnings = warnings
+	return report, cmp.Or(err, failure)
 }
 
 // readAround returns a reading of some applications' lives, with a margin either side or, given none, of everything.
@@ -88,23 +86,6 @@ func Refresh(ctx context.Context, s *store.Store, cluster string, minWait time.D
 		return report, err
 	}
 	everything, _ := s.Read(ctx, cluster, nil, nil) // without a scope it cannot fail
-	report.Input.Warnings, err = withWarnings(ctx, report.Input.Warnings, s, everything, cluster)
+	report.Input.Warnings, err = beginWarnings(ctx, s, everything, cluster)(report.Input.Warnings)
 	return report, err
-}
-
-// withWarnings adds to those of an analysis what is wrong with the input as a whole.
-func withWarnings(ctx context.Context, warnings []string, s *store.Store, reading *store.Reading, cluster string) ([]string, error) {
-	skews, err := skewWarnings(ctx, reading, cluster)
-	if err != nil {
-		return warnings, err
-	}
-	warnings = slices.Insert(warnings, 0, skews...)
-	deadLetters, missing, err := s.Losses(ctx, cluster)
-	if deadLetters > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d messages or lines from Kafka could not be read; see the dead_letters view", deadLetters))
-	}
-	if missing > 0 {
-		warnings = append(warnings, fmt.Sprintf("Kafka deleted %d messages before they were consumed; see the gaps view", missing))
-	}
-	return warnings, err
 }

@@ -20,7 +20,7 @@ func WhatIf(ctx context.Context, s *store.Store, question analyze.Question) (mod
 	}
 	prediction, err := analyze.WhatIf(ctx, reading, question)
 	if err == nil {
-		prediction.Input.Warnings, err = withWarnings(ctx, prediction.Input.Warnings, s, reading, question.Cluster)
+		prediction.Input.Warnings, err = beginWarnings(ctx, s, reading, question.Cluster)(prediction.Input.Warnings)
 	}
 	return prediction, err
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -34,12 +35,11 @@ func Why(ctx context.Context, s *store.Store, options analyze.Options) (why mode
 		if err != nil {
 			return why, err
 		}
+		awaitWarnings := beginWarnings(ctx, s, reading, options.Cluster)
 		fresh, err := analyze.Why(ctx, reading, options, wanted...)
-		if err == nil {
-			fresh.Warnings, err = withWarnings(ctx, fresh.Warnings, s, reading, options.Cluster)
-		}
-		if err != nil {
-			return why, err
+		warnings, failure := awaitWarnings(fresh.Warnings)
+		if fresh.Warnings = warnings; err != nil || failure != nil {
+			return why, cmp.Or(err, failure)
 		}
 		// A stored finding that also names one of these has just been found again.
 		why.Findings = slices.DeleteFunc(why.Findings, func(f model.Finding) bool {

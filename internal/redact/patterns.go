@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"yarnscope/internal/words"
 )
@@ -39,29 +40,34 @@ const (
 		`au|br|ca|ch|cn|de|es|eu|fr|in|it|jp|kr|nl|no|pl|ru|se|uk|us)`
 )
 
-// clues find names by where they stand. Each has a kind for each of its groups.
-var clues = []struct {
+// A clue finds names by where they stand. It has a kind for each of its groups.
+type clue struct {
 	kinds   []string
 	pattern *regexp.Regexp
-}{
-	{[]string{user, host, domain}, regexp.MustCompile(aName + `/` + aHost + `@([A-Z][A-Z0-9.-]+)`)},
-	{[]string{user, domain}, regexp.MustCompile(`([\pL\pN_][\pL\pN_.+-]*)@([A-Za-z0-9][\w-]*(?:\.[\w-]+)+|[A-Z]{3,}\b)`)},
-	{[]string{user, host}, regexp.MustCompile(`\b[a-z][a-z0-9+]*://(?:` + aName + `(?::[^\s/@]*)?@)?` + aHost)},
-	{[]string{user}, regexp.MustCompile(`(?:/(?:home|Users|user|usercache|app-logs|staging)/|\broot\.users?\.|\.user-settings\.)([\pL\pN_][\pL\pN_$-]*)`)},
-	{[]string{user}, regexp.MustCompile(`/(?:home|Users|user|usercache|app-logs|staging)/` + aName + `/`)},
-	{[]string{user}, regexp.MustCompile(`(?:\b(?i:user(?:_?name)?|owner|ugi)\\?"?(?:\s?:\s*|=)\\?"?|\b(?:by|from|for) user |\bUser (?:'|"))` + aName)},
-	{[]string{user, host}, regexp.MustCompile(`\b(?:yarn|hadoop|mapred)-([\w.]+)-(?:resourcemanager|nodemanager|timelineserver|historyserver)-([\w.-]+?)\.(?:log|out)\b`)},
-	{[]string{host}, regexp.MustCompile(`\b(?i:host(?:_?name)?|node_?id|node_?http_?address)\\?"?(?:\s?:\s*|\s?=\s?)\\?"?` + aHost)},
-	{[]string{host}, regexp.MustCompile(`(?:^|[^\w./-])` + aHost + `/(?:\d{1,3}\.){3}\d{1,3}`)},
-	{[]string{host}, regexp.MustCompile(`(?:^|[^\w.-])` + aHost + `:(?:80[2-489]\d|8188|19888|45454)\b`)},
-	{[]string{host}, regexp.MustCompile(`(?:^|[^\w.-])([a-z][a-z_-]*[\d.][\w.-]*):\d{4,5}\b`)}, // any port, unless it could be "headroom:40960"
-	{[]string{host}, regexp.MustCompile(`\b(ip(?:-\d{1,3}){4}(?:\.[a-z][\w-]*)*?\.internal|ip(?:-\d{1,3}){4})\b`)},
-	{[]string{host}, regexp.MustCompile(`(?:^|[^\w.@-])((?:[A-Za-z0-9][\w-]*\.)+` + topLevel + `)(?:$|[^\w.-]|\.(?:$|\s|log\b))`)},
 }
+
+// clues are compiled when first needed, as that would add 3 ms to the start of every command and of its engine.
+var clues = sync.OnceValue(func() []clue {
+	return []clue{
+		{[]string{user, host, domain}, regexp.MustCompile(aName + `/` + aHost + `@([A-Z][A-Z0-9.-]+)`)},
+		{[]string{user, domain}, regexp.MustCompile(`([\pL\pN_][\pL\pN_.+-]*)@([A-Za-z0-9][\w-]*(?:\.[\w-]+)+|[A-Z]{3,}\b)`)},
+		{[]string{user, host}, regexp.MustCompile(`\b[a-z][a-z0-9+]*://(?:` + aName + `(?::[^\s/@]*)?@)?` + aHost)},
+		{[]string{user}, regexp.MustCompile(`(?:/(?:home|Users|user|usercache|app-logs|staging)/|\broot\.users?\.|\.user-settings\.)([\pL\pN_][\pL\pN_$-]*)`)},
+		{[]string{user}, regexp.MustCompile(`/(?:home|Users|user|usercache|app-logs|staging)/` + aName + `/`)},
+		{[]string{user}, regexp.MustCompile(`(?:\b(?i:user(?:_?name)?|owner|ugi)\\?"?(?:\s?:\s*|=)\\?"?|\b(?:by|from|for) user |\bUser (?:'|"))` + aName)},
+		{[]string{user, host}, regexp.MustCompile(`\b(?:yarn|hadoop|mapred)-([\w.]+)-(?:resourcemanager|nodemanager|timelineserver|historyserver)-([\w.-]+?)\.(?:log|out)\b`)},
+		{[]string{host}, regexp.MustCompile(`\b(?i:host(?:_?name)?|node_?id|node_?http_?address)\\?"?(?:\s?:\s*|\s?=\s?)\\?"?` + aHost)},
+		{[]string{host}, regexp.MustCompile(`(?:^|[^\w./-])` + aHost + `/(?:\d{1,3}\.){3}\d{1,3}`)},
+		{[]string{host}, regexp.MustCompile(`(?:^|[^\w.-])` + aHost + `:(?:80[2-489]\d|8188|19888|45454)\b`)},
+		{[]string{host}, regexp.MustCompile(`(?:^|[^\w.-])([a-z][a-z_-]*[\d.][\w.-]*):\d{4,5}\b`)}, // any port, unless it could be "headroom:40960"
+		{[]string{host}, regexp.MustCompile(`\b(ip(?:-\d{1,3}){4}(?:\.[a-z][\w-]*)*?\.internal|ip(?:-\d{1,3}){4})\b`)},
+		{[]string{host}, regexp.MustCompile(`(?:^|[^\w.@-])((?:[A-Za-z0-9][\w-]*\.)+` + topLevel + `)(?:$|[^\w.-]|\.(?:$|\s|log\b))`)},
+	}
+})
 
 // Learn looks in a text for names by where they stand: in an e-mail address, a principal, a URL, a home folder and so on.
 func (r *Redactor) Learn(text string) {
-	for _, clue := range clues {
+	for _, clue := range clues() {
 		for _, match := range clue.pattern.FindAllStringSubmatch(text, -1) {
 			for i, kind := range clue.kinds {
 				if name := match[i+1]; kind != host || couldBeHost(name) {

@@ -32,7 +32,7 @@ type Statement struct {
 // Run runs a statement and streams its result. One that writes has none.
 func (s *Store) Run(ctx context.Context, statement Statement, out RowWriter) error {
 	if scratch, ok := s.conn.(*scratchConn); ok { // a user's statement may name a table in any way, or list them
-		if err := scratch.provide(ctx, ""); err != nil {
+		if _, err := scratch.provide(ctx, ""); err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,7 @@ func (l *Loader) Put(ctx context.Context, batch model.Batch) error {
 	chunk := batch.Chunk
 	if l.isFresh(batch) && l.store.lease != nil && len(chunk.Data) >= leastPassed && !chunk.Document && ascend(batch.Events) {
 		defer batch.Release()
-		if l.store.onlyAnalyzed {
+		if scratch, _ := l.store.conn.(*scratchConn); scratch.onlyAnalyzed {
 			l.store.left.leave(&batch)
 		}
 		return l.passed.add(ctx, &batch)

@@ -27,6 +27,8 @@ type scratchConn struct {
 	// withoutRepeats creates the view of the records anew, once there are repeats.
 	withoutRepeats []string
 	stale          bool
+	// onlyAnalyzed means that no view for users will be read, and that all is written before any other is.
+	onlyAnalyzed bool
 }
 
 const eventsTable, recordsView = "event_log", "_records"
@@ -49,7 +51,7 @@ func newScratchConn(conn driver.Conn) *scratchConn {
 // OnlyAnalyze promises, before a scratch store is given anything, that only Readings will ask it. It then keeps less.
 func (s *Store) OnlyAnalyze() {
 	if c, isScratch := s.conn.(*scratchConn); isScratch {
-		s.onlyAnalyzed = true
+		c.onlyAnalyzed = true
 		c.pending[eventsTable][0] = strings.Replace(c.pending[eventsTable][0], "application_id String", "application_id LowCardinality(String)", 1)
 	}
 }
@@ -65,10 +67,19 @@ func namedIn(statement string) (names []string) {
 	return names
 }
 
-// provide creates what a statement names. An empty one stands for everything.
-func (c *scratchConn) provide(ctx context.Context, statement string) error {
+// direct reads the table in place of the view of the records, where that comes to the same. Each use of a view adds 5 ms of planning.
+func (c *scratchConn) direct(statement string) string {
+	if c.onlyAnalyzed && !c.repeats {
+		return strings.ReplaceAll(statement, "FROM "+recordsView, "FROM "+eventsTable)
+	}
+	return statement
+}
+
+// provide creates what a statement names, and returns it as it is to be run. An empty one stands for everything.
+func (c *scratchConn) provide(ctx context.Context, statement string) (string, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	statement = c.direct(statement)
 	names := namedIn(statement)
 	if statement == "" {
 		names = slices.Collect(maps.Keys(c.pending))
@@ -80,7 +91,7 @@ func (c *scratchConn) provide(ctx context.Context, statement string) error {
 	plain, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
-	return c.create(plain, names) //nolint:contextcheck // it ends with ctx
+	return statement, c.create(plain, names) //nolint:contextcheck // it ends with ctx
 }
 
 func (c *scratchConn) create(ctx context.Context, names []string) error {
@@ -88,6 +99,7 @@ func (c *scratchConn) create(ctx context.Context, names []string) error {
 		statements := c.pending[name]
 		delete(c.pending, name)
 		for _, statement := range statements {
+			statement = c.direct(statement)
 			if err := c.create(ctx, namedIn(statement)); err != nil {
 				return err
 			}
@@ -118,34 +130,38 @@ func (c *scratchConn) mayRepeat(batches []model.Batch) bool {
 }
 
 func (c *scratchConn) Select(ctx context.Context, into any, query string, args ...any) error {
-	if err := c.provide(ctx, query); err != nil {
+	query, err := c.provide(ctx, query)
+	if err != nil {
 		return err
 	}
 	return c.Conn.Select(ctx, into, query, args...)
 }
 
 func (c *scratchConn) Query(ctx context.Context, query string, args ...any) (driver.Rows, error) {
-	if err := c.provide(ctx, query); err != nil {
+	query, err := c.provide(ctx, query)
+	if err != nil {
 		return nil, err
 	}
 	return c.Conn.Query(ctx, query, args...)
 }
 
 func (c *scratchConn) Exec(ctx context.Context, query string, args ...any) error {
-	if err := c.provide(ctx, query); err != nil {
+	query, err := c.provide(ctx, query)
+	if err != nil {
 		return err
 	}
 	return c.Conn.Exec(ctx, query, args...)
 }
 
 func (c *scratchConn) PrepareBatch(ctx context.Context, query string, options ...driver.PrepareBatchOption) (driver.Batch, error) {
-	if err := c.provide(ctx, query); err != nil {
+	query, err := c.provide(ctx, query)
+	if err != nil {
 		return nil, err
 	}
 	return c.Conn.PrepareBatch(ctx, query, options...)
 }
 
 func (c *scratchConn) QueryRow(ctx context.Context, query string, args ...any) driver.Row {
-	_ = c.provide(ctx, query) // if that fails, so does the query
+	query, _ = c.provide(ctx, query) // if that fails, so does the query
 	return c.Conn.QueryRow(ctx, query, args...)
 }

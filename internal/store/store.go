@@ -26,9 +26,7 @@ type Store struct {
 	scratch  bool
 	sharding sharding
 	clock    clock
-	// onlyAnalyzed means that no view will be read, so that texts may be left in their files.
-	onlyAnalyzed bool
-	left         leftTexts
+	left     leftTexts
 }
 
 // IsURL reports whether a location names a server rather than a folder.

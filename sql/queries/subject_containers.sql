@@ -9,4 +9,5 @@ WHERE cluster = {cluster:String} AND in_rm_log AND application_id IN
     WHERE cluster = {cluster:String} AND (origin IN ('am', 'client') OR type IN ('ask_pending', 'app_snapshot'))
 )
 ORDER BY application, at, line_source, place, line_hash
-SETTINGS max_threads = 1 -- each would fold the containers for itself, and one application may have hundreds of thousands
+-- One application may have hundreds of thousands, and each thread would fold them for itself.
+SETTINGS max_threads = 1, max_bytes_before_external_group_by = 40000000

@@ -12,32 +12,30 @@ WHERE NOT dropped;
 -- The windows, which hold a whole file at once, are given only the columns that they need.
 CREATE OR REPLACE VIEW _application_records AS
 SELECT
-    * EXCEPT (application_id, attempt, owner, owner_id, owner_attempt),
-    owner_id AS application_id,
-    owner_attempt AS attempt,
-    if(owner_id = '', concat('source ', hex(source_id)), owner_id) AS subject
-FROM
+    * EXCEPT (application_id, attempt, owner),
+    if(said.application_id = '', splitByChar(' ', owner)[1], said.application_id) AS application_id,
+    if(said.application_id = '', toUInt32OrZero(splitByChar(' ', owner)[2]), said.attempt) AS attempt,
+    if(application_id = '', concat('source ', hex(source_id)), application_id) AS subject
+FROM _records AS said
+LEFT JOIN
 (
-    SELECT *, if(application_id = '', splitByChar(' ', owner)[1], application_id) AS owner_id,
-           if(application_id = '', toUInt32OrZero(splitByChar(' ', owner)[2]), attempt) AS owner_attempt
-    FROM (SELECT * FROM _records WHERE origin IN ('am', 'client') OR (origin = 'rm' AND type IN ('ask_pending', 'headroom'))) AS said
-    LEFT JOIN
+    SELECT
+        cluster, source_id, offset, hash,
+        if(origin = 'client' AND type IN ('am_size', 'register_response', 'cluster_size'), -- these look ahead
+           coalesce(later, earlier, elsewhere, ''), coalesce(earlier, later, elsewhere, '')) AS owner
+    FROM
     (
-        SELECT cluster, source_id, offset, hash, if(looks_ahead, coalesce(later, earlier, elsewhere, ''), coalesce(earlier, later, elsewhere, '')) AS owner
-        FROM
-        (
-            SELECT
-                cluster, source_id, offset, hash,
-                origin = 'client' AND type IN ('am_size', 'register_response', 'cluster_size') AS looks_ahead,
-                if(application_id = '', NULL, concat(application_id, ' ', toString(attempt))) AS named,
-                last_value(named) OVER (PARTITION BY cluster, source_id, path ORDER BY offset) AS earlier,
-                last_value(named) OVER (PARTITION BY cluster, source_id, path ORDER BY offset DESC) AS later,
-                -- A file that was renamed while it was shipped has its start under another path.
-                if(uniqExactIf(application_id, application_id != '') OVER (PARTITION BY cluster, source_id) = 1,
-                   max(named) OVER (PARTITION BY cluster, source_id), NULL) AS elsewhere
-            FROM _records
-            WHERE origin IN ('am', 'client') OR (origin = 'rm' AND type IN ('ask_pending', 'headroom'))
-        )
-        WHERE named IS NULL
-    ) AS owners USING (cluster, source_id, offset, hash)
-);
+        SELECT
+            cluster, source_id, offset, hash, origin, type,
+            if(application_id = '', NULL, concat(application_id, ' ', toString(attempt))) AS named,
+            last_value(named) OVER (PARTITION BY cluster, source_id, path ORDER BY offset) AS earlier,
+            last_value(named) OVER (PARTITION BY cluster, source_id, path ORDER BY offset DESC) AS later,
+            -- A file that was renamed while it was shipped has its start under another path.
+            if(uniqExactIf(application_id, application_id != '') OVER (PARTITION BY cluster, source_id) = 1,
+               max(named) OVER (PARTITION BY cluster, source_id), NULL) AS elsewhere
+        FROM _records
+        WHERE origin IN ('am', 'client') OR (origin = 'rm' AND type IN ('ask_pending', 'headroom'))
+    )
+    WHERE named IS NULL
+) AS owners USING (cluster, source_id, offset, hash)
+WHERE origin IN ('am', 'client') OR (origin = 'rm' AND type IN ('ask_pending', 'headroom'));
