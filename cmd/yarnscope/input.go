@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -19,6 +20,9 @@ import (
 
 // longInput takes about a second to read; less needs no progress bar.
 const longInput = 16 << 20
+
+// manyEvents may take an analysis more memory than their load.
+const manyEvents = 500_000
 
 const waysToCollect = `  yarn application -status APP_ID | yarnscope diagnose -
   yarn logs -applicationId APP_ID -am ALL | yarnscope diagnose -
@@ -68,6 +72,10 @@ func (f *inputFlags) open(cmd *cobra.Command, paths []string) (*store.Store, *pi
 	loaded, err := f.load(cmd, s, paths)
 	if err != nil {
 		return nil, nil, errors.Join(f.namingScratchDisk(err), s.Close())
+	}
+	// An analysis keeps one core busy, so collecting twice as often costs it little time, and saves a quarter of its memory.
+	if loaded.Events >= manyEvents && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
 	}
 	return s, &loaded, nil
 }

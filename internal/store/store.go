@@ -90,6 +90,8 @@ func embedded(lease *engine.Lease) *Store {
 		Addr:        []string{"embedded"},
 		DialContext: func(ctx context.Context, _ string) (net.Conn, error) { return lease.Dial(ctx) },
 		Auth:        clickhouse.Auth{Database: defaultDatabase, Username: engine.User, Password: lease.Password},
+
+		MaxCompressionBuffer: 1 << 20, // each connection keeps one, compressed or not
 	}}
 }
 

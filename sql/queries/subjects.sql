@@ -13,4 +13,5 @@ FROM
     WHERE {with_responses:Bool} AND cluster = {cluster:String} AND type IN ('app_snapshot', 'ask_snapshot')
 )
 ORDER BY subject, ifNull(toUnixTimestamp64Milli(time), 0), source_id, offset, hash
-SETTINGS max_threads = 1 -- each would hold its own copy of a long log
+-- One log may have hundreds of thousands of lines. They are sorted on disk, and each thread would hold its own.
+SETTINGS max_threads = 1, max_block_size = 16384, max_bytes_before_external_sort = 20000000, max_bytes_ratio_before_external_sort = 0

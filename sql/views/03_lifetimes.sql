@@ -21,20 +21,16 @@ GROUP BY cluster, application_id;
 CREATE OR REPLACE VIEW _containers AS
 SELECT
     cluster, application_id, attempt, container_id,
-    countIf(grants AND origin = 'rm') > 0 AS in_rm_log,
     coalesce(minIf(time, grants AND origin = 'rm'), minIf(time, grants)) AS allocated_at,
     minIf(time, type = 'container_released' OR (type = 'container_state' AND state NOT IN ('ALLOCATED', 'RESERVED'))) AS released_at,
     argMaxIf(toString(node_id), origin = 'rm', node_id != '' AND type != 'reservation') AS node,
     argMax(memory_mb, origin = 'rm') AS size_mb,
     argMax(vcores, origin = 'rm') AS size_vcores,
-    maxIf(fields['size_other'], notEmpty(fields)) AS size_other,
-    countIf(type = 'am_container') > 0 OR endsWith(container_id, '_000001') AS is_am,
-    [argMinIf(source_id, rank, grants), toUInt64(argMinIf(offset, rank, grants)), argMinIf(hash, rank, grants)] AS grant_ref
+    countIf(type = 'am_container') > 0 OR endsWith(container_id, '_000001') AS is_am
 FROM
 (
     SELECT *, type IN ('container_assigned', 'am_container', 'grant')
-              OR (type = 'container_state' AND state = 'ALLOCATED') AS grants,
-           bitShiftLeft(toInt64(4 * (origin != 'rm') + 2 * (memory_mb IS NULL) + (node_id = '')), 48) + offset AS rank -- the line that says most has the least
+              OR (type = 'container_state' AND state = 'ALLOCATED') AS grants
     FROM _records
     WHERE container_id != ''
 )

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"unique"
+
 	"yarnscope/analyze/internal/event"
 	"yarnscope/analyze/internal/timeline"
 	"yarnscope/internal/model"
@@ -43,8 +45,8 @@ type eventRow struct {
 func (r *eventRow) event() *event.Event {
 	e := &event.Event{
 		Ref: event.Ref{Source: r.Source, Offset: r.Offset, Hash: r.Hash}, At: r.At, Last: r.Last,
-		Type: r.Type, Origin: r.Origin, Framework: r.Framework, Subject: r.Subject, Application: r.Application, Attempt: r.Attempt,
-		Container: r.Container, Node: r.Node, Queue: r.Queue, User: r.User, State: r.State, Name: r.Name,
+		Type: shared(r.Type), Origin: shared(r.Origin), Framework: shared(r.Framework), Subject: shared(r.Subject), Application: shared(r.Application),
+		Attempt: r.Attempt, Container: r.Container, Node: shared(r.Node), Queue: r.Queue, User: r.User, State: r.State, Name: shared(r.Name),
 		Count: r.Count, Priority: optional(r.Priority),
 	}
 	if len(r.Fields) > 0 {
@@ -53,6 +55,9 @@ func (r *eventRow) event() *event.Event {
 	e.SetAmounts(amount(r.MemoryMB, r.VCores), amount(r.UsedMB, r.UsedVCores), amount(r.FreeMB, r.FreeVCores))
 	return e
 }
+
+// shared returns the one copy of a word that many events have. Each row comes with its own.
+func shared(word string) string { return unique.Make(word).Value() }
 
 func amount(mb, vcores *int64) model.Amount {
 	return model.Amount{MemoryMB: optional(mb), VCores: optional(vcores)}
@@ -110,7 +115,7 @@ func (r *leaseRow) lease() *timeline.Lease {
 	}}
 }
 
-// A containerRow is a line about a container, or several folded. A size that is not known is negative.
+// A containerRow is a line about a container. A size that is not known is negative.
 type containerRow struct {
 	At          int64  `ch:"at"`
 	Source      uint64 `ch:"line_source"`

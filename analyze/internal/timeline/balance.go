@@ -43,7 +43,7 @@ func (l *ledger) balance() (waits []*Wait) {
 		}
 		before := e.account.balance
 		if started := tallies[id].enter(e); started != nil {
-			waits = append(waits, started)
+			waits = tallies[id].list(waits, started)
 		}
 		if more := e.account.balance - before; more != 0 && e.action != model.TypeAllocated {
 			l.requests = append(l.requests, Request{At: e.at, Count: more, Name: e.account.name, Size: e.account.size})
@@ -104,6 +104,21 @@ func (b *tally) enter(e *entry) (started *Wait) {
 		w.Name, w.Size = e.account.name, e.account.size
 	}
 	return started
+}
+
+// list adds the wait that has just started to those so far. It takes the place of the last if an allocation
+// ended that in the instant at which it began, as most do that come in a batch.
+func (b *tally) list(waits []*Wait, started *Wait) []*Wait {
+	if len(waits) == 0 {
+		return []*Wait{started}
+	}
+	last := waits[len(waits)-1]
+	if last.next != started || last.Outcome != Allocated || last.Since == 0 || last.Since != last.Until {
+		return append(waits, started)
+	}
+	started.replaced = last.replaced + 1
+	*last, b.current = *started, last
+	return waits
 }
 
 func (b *tally) end(at int64, outcome Outcome) {

@@ -165,6 +165,9 @@ func (w *Wait) Gained() (containers int64) {
 		if next.Outcome == Allocated {
 			containers++
 		}
+		if next.next != nil {
+			containers += next.next.replaced
+		}
 	}
 	return containers
 }

@@ -86,6 +86,8 @@ type Wait struct {
 	earlier []Count
 	// next is the wait that began as an allocation ended this one, with more still pending.
 	next *Wait
+	// replaced counts the waits just before it that took no time, and that no next leads to.
+	replaced int64
 }
 
 // A Count is how many containers were outstanding until a time.
