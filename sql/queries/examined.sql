@@ -2,7 +2,6 @@
 SELECT
     uniqExactIf(cityHash64(application_id), application_id != '') AS applications,
     uniqExactIf(cityHash64(application_id), origin = 'rm' AND type IN ('app_state', 'attempt_state') AND time IS NULL) AS untimed,
-    argMaxIf(toUInt64OrZero(fields['hidden']), (ifNull(toUnixTimestamp64Milli(time), 0), fields['hidden']), type = 'snapshot' AND name IN ('apps', 'app')) AS hidden,
     uniqExactIf(cityHash64(container_id), container_id != '' AND (state = 'ALLOCATED' OR type IN ('grant', 'container_assigned'))) AS containers,
     uniqExactIf(cityHash64(node_id), type IN ('node_registered', 'node_snapshot')) AS nodes,
     countIf(type = 'setting') AS settings,

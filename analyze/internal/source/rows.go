@@ -72,8 +72,8 @@ func optional(number *int64) model.Optional {
 
 // A stepRow is the lines of one kind that the RM logged about an attempt.
 type stepRow struct {
-	Application string `ch:"application_id"`
-	Attempt     uint32 `ch:"attempt"`
+	Application string `ch:"application"`
+	Attempt     uint32 `ch:"try"`
 	Type        string `ch:"a_type"`
 	State       string `ch:"a_state"`
 	Name        string `ch:"a_name"`

@@ -26,6 +26,12 @@ func (s *Store) Totals(ctx context.Context) (model.Input, model.Examined, error)
 		return model.Input{}, model.Examined{}, err
 	}
 	r := rows[0]
+	if s.Has(model.TypeSnapshot) {
+		if err := s.ask(ctx, &rows, query{name: "hidden"}); err != nil {
+			return model.Input{}, model.Examined{}, err
+		}
+		r.Hidden = rows[0].Hidden
+	}
 	return model.Input{Files: int(r.Files), Records: int(r.Events), Events: int(r.Events)}, model.Examined{
 		Applications: int(r.Applications), Untimed: int(r.Untimed), Hidden: int(r.Hidden),
 		Containers: int(r.Containers), Nodes: int(r.Nodes), Settings: int(r.Settings),
