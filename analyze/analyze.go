@@ -38,6 +38,8 @@ type Options struct {
 	From time.Time
 	// SkipNames leaves out the report's Names, which take a reading of every record.
 	SkipNames bool
+	// SkipTotals leaves out what the report's Input and Examined count of the records, which takes another.
+	SkipTotals bool
 	// Usage asks for that of each queue, by the minute.
 	Usage bool
 	// TryFixes has the options of the first few findings replayed on the workload, and ranked by what comes of that.
@@ -59,6 +61,7 @@ func Run(ctx context.Context, store Querier, options Options) (report model.Repo
 // Why accounts for the time of the applications with some ids, and explains the findings that name them.
 // It heeds none of the filters, and leaves the accounts' Findings and EarlierRuns empty.
 func Why(ctx context.Context, store Querier, options Options, applications ...string) (model.Why, error) {
+	options.SkipTotals = true
 	sweeping := options.forSweep()
 	sweeping.Filter, sweeping.Accounts = sweep.Filter{}, map[string]bool{}
 	for _, id := range applications {
@@ -86,7 +89,9 @@ func run(ctx context.Context, store Querier, options Options, sweeping sweep.Opt
 		}
 		return err
 	})
-	group.Go(func() (err error) { report.Input, report.Examined, err = events.Totals(ctx); return err })
+	if !options.SkipTotals {
+		group.Go(func() (err error) { report.Input, report.Examined, err = events.Totals(ctx); return err })
+	}
 	if users := s.Files.Users(); !options.SkipNames {
 		group.Go(func() (err error) { report.Names, err = events.Names(ctx, users); return err })
 	}

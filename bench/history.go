@@ -12,12 +12,13 @@ import (
 	"yarnscope/internal/engine"
 )
 
-// earlierCopy stores the first load's events again, as those of an earlier run of the RM, with ids of its own.
+// earlierCopy stores the first load's events again, as those of an earlier run of the RM, with ids and names of its own.
 // Parsing the 35 GB that would give as many takes far longer, and is not what is measured here.
 const earlierCopy = `INSERT INTO event_log
 SELECT * REPLACE (source_id + {copy:UInt64} AS source_id, time - toIntervalSecond({shift:Int64}) AS time,
                   ingested_at - toIntervalSecond({shift:Int64}) AS ingested_at,
-                  replaceOne(application_id, {from:String}, {to:String}) AS application_id, replaceOne(container_id, {from:String}, {to:String}) AS container_id)
+                  replaceOne(application_id, {from:String}, {to:String}) AS application_id, replaceOne(container_id, {from:String}, {to:String}) AS container_id,
+                  mapApply((key, value) -> (key, replaceOne(value, {from:String}, {to:String})), CAST(fields, 'Map(String, String)')) AS fields)
 FROM (SELECT * FROM event_log WHERE source_id = {source:UInt64})
 SETTINGS max_insert_threads = 2`
 

@@ -35,7 +35,9 @@ const (
 		rm + "RMAuditLogger: USER=${user}\tOPERATION=AM Released Container\tTARGET=SchedulerApp\tRESULT=SUCCESS\tAPPID=application_${app}\t" +
 		"CONTAINERID=container_${app}_01_${container}\tRESOURCE=${size}\tQUEUENAME=${queue}\n"
 	ended = rm + "rmapp.attempt.RMAppAttemptImpl: appattempt_${app}_000001 State change from RUNNING to FINAL_SAVING on event = UNREGISTERED\n" +
-		rm + "rmapp.RMAppImpl: application_${app} State change from FINISHING to FINISHED on event = ATTEMPT_FINISHED\n"
+		rm + "rmapp.RMAppImpl: application_${app} State change from FINISHING to FINISHED on event = ATTEMPT_FINISHED\n" +
+		rm + "RMAppManager$$ApplicationSummary: appId=application_${app},name=job-${app},user=${user},queue=${queue},state=FINISHED," +
+		"trackingUrl=N/A,appMasterHost=N/A,finalStatus=SUCCEEDED,applicationType=MAPREDUCE\n"
 
 	releasedInHadoop27 = rm + "rmcontainer.RMContainerImpl: container_${app}_01_${container} Container Transitioned from RUNNING to COMPLETED\n" +
 		rm + "RMAuditLogger: USER=${user}\tOPERATION=AM Released Container\tTARGET=SchedulerApp\tRESULT=SUCCESS\tAPPID=application_${app}\t" +
@@ -103,8 +105,11 @@ func (w wording) with(blanks [][2]string) wording {
 func fill(step string, at time.Time, values map[string]string) string {
 	now := at.Format("2006-01-02 15:04:05,000")
 	return os.Expand(step, func(name string) string {
-		if name == "time" {
+		switch name {
+		case "time":
 			return now
+		case "$":
+			return name
 		}
 		return values[name]
 	})

@@ -41,7 +41,7 @@ func (r *round) begin(ctx context.Context, before progress) (err error) {
 	if r.news = r.after.take(r.inserts, time.Now()); r.news.stamp == 0 {
 		return nil
 	}
-	return r.store.ExtendSpans(ctx, r.options.Cluster, r.news.stamp)
+	return r.store.ExtendSpans(ctx, r.options.Cluster, r.news.stamp, overtaking)
 }
 
 // advance analyzes what is new in a cluster, and what is still open. Records that come late move the round back
@@ -56,7 +56,7 @@ func (a *Analyst) advance(ctx context.Context, cluster string) error {
 	if err != nil {
 		return err
 	}
-	r := &round{store: a.Store, backlog: a.Backlog, options: analyze.Options{Cluster: cluster, MinWait: a.MinWait, Live: true, SkipNames: true}}
+	r := &round{store: a.Store, backlog: a.Backlog, options: analyze.Options{Cluster: cluster, MinWait: a.MinWait, Live: true, SkipNames: true, SkipTotals: true}}
 	resumes := before.Accounted && before.MinWait == a.MinWait
 	if resumes {
 		err = r.begin(ctx, before)

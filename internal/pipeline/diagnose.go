@@ -14,10 +14,10 @@ import (
 // Diagnose finds a cluster's waits and explains those that the options select. It changes no view.
 // For one application of a lasting store it reads only the time around its life.
 func Diagnose(ctx context.Context, s *store.Store, options analyze.Options) (model.Report, error) {
-	var known catalog.Catalog
+	var asked catalog.Catalog
 	if options.Application != "" {
 		var err error
-		if known, err = s.KnownApplications(ctx, options.Cluster, overtaking); err != nil {
+		if asked, err = findApplications(ctx, s, options); err != nil {
 			return model.Report{}, err
 		}
 	}
@@ -25,14 +25,16 @@ func Diagnose(ctx context.Context, s *store.Store, options analyze.Options) (mod
 	if options.TryFixes {
 		margin = model.TrialMargin
 	}
-	reading, err := readAround(ctx, s, options.Cluster, known.Match(options.Application).IDs(), margin)
+	reading, err := readAround(ctx, s, options.Cluster, asked.IDs(), margin)
 	if err != nil {
 		return model.Report{}, err
 	}
 	awaitWarnings := beginWarnings(ctx, s, reading, options.Cluster)
 	report, err := analyze.Run(ctx, reading, options)
 	if report.Examined.Unmatched {
-		report.Input.Warnings = append(report.Input.Warnings, known.Unmatched(options.Application).Error())
+		var noMatch *catalog.NoMatch
+		noMatch, err = describeNoMatch(ctx, s, options)
+		report.Input.Warnings = append(report.Input.Warnings, noMatch.Error())
 	}
 	warnings, failure := awaitWarnings(report.Input.Warnings)
 	report.Input.Warnings = warnings

@@ -15,15 +15,19 @@ import (
 // Why accounts for the applications that options.Application means, beside the earlier runs of their names.
 // It fails with a *catalog.NoMatch if there is none.
 func Why(ctx context.Context, s *store.Store, options analyze.Options) (why model.Why, err error) {
-	var known catalog.Catalog
-	if known, err = s.KnownApplications(ctx, options.Cluster, overtaking); err != nil {
+	asked, err := findApplications(ctx, s, options)
+	if err != nil {
 		return why, err
 	}
-	asked := known.Match(options.Application)
 	if len(asked) == 0 {
-		return why, known.Unmatched(options.Application)
+		noMatch, err := describeNoMatch(ctx, s, options)
+		return why, cmp.Or(err, error(noMatch))
 	}
-	wanted := known.WithEarlierRuns(asked).IDs()
+	runs, err := withEarlierRuns(ctx, s, options.Cluster, asked)
+	if err != nil {
+		return why, err
+	}
+	wanted := runs.IDs()
 	if why, err = settledAccounts(ctx, s, options, wanted); err != nil {
 		return why, err
 	}
@@ -49,6 +53,34 @@ func Why(ctx context.Context, s *store.Store, options analyze.Options) (why mode
 		why = fresh
 	}
 	return catalog.Answer(why, asked), nil
+}
+
+// findApplications returns those that the options mean.
+func findApplications(ctx context.Context, s *store.Store, options analyze.Options) (catalog.Catalog, error) {
+	sought := &store.Sought{Ending: model.IDEnding(options.Application), Names: []string{options.Application}}
+	known, err := s.KnownApplications(ctx, options.Cluster, sought, overtaking)
+	return catalog.Catalog(known).Match(options.Application), err
+}
+
+// withEarlierRuns adds the last few of the same name before each.
+func withEarlierRuns(ctx context.Context, s *store.Store, cluster string, asked catalog.Catalog) (catalog.Catalog, error) {
+	var sought store.Sought
+	for _, a := range asked {
+		if a.Name != "" && !slices.Contains(sought.Names, a.Name) {
+			sought.Names = append(sought.Names, a.Name)
+		}
+	}
+	if len(sought.Names) == 0 {
+		return asked, nil
+	}
+	runs, err := s.KnownApplications(ctx, cluster, &sought, overtaking)
+	return catalog.Catalog(runs).WithEarlierRuns(asked), err
+}
+
+// describeNoMatch says what else may have been meant, which takes a list of all applications.
+func describeNoMatch(ctx context.Context, s *store.Store, options analyze.Options) (*catalog.NoMatch, error) {
+	known, err := s.KnownApplications(ctx, options.Cluster, nil, overtaking)
+	return catalog.Catalog(known).Unmatched(options.Application), err
 }
 
 // settledAccounts returns the stored ones that a new analysis would not change, with their findings.

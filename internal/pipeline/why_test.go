@@ -21,7 +21,7 @@ func TestApplicationsAreKnownBeforeAndAfterAnAnalysis(t *testing.T) {
 	_, err := pipeline.Load{Cluster: "c", Timezone: "UTC"}.Run(t.Context(), s, []string{c.Write(t)})
 	testkit.Must(t, err)
 
-	known, err := s.KnownApplications(t.Context(), "c", 0)
+	known, err := s.KnownApplications(t.Context(), "c", nil, 0)
 	testkit.Must(t, err)
 	if got, want := slices.Sorted(slices.Values(catalog.Catalog(known).IDs())), []string{analyzed.ID, later.ID}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

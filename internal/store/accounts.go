@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"yarnscope/internal/model"
-	"yarnscope/sql"
 )
 
 func (s *Store) saveAccounts(ctx context.Context, pass uint64, accounts []model.Account) error {
@@ -43,15 +42,6 @@ func (s *Store) Accounts(ctx context.Context, cluster string, applications []str
 		return nil, fmt.Errorf("read the accounts of applications: %w", err)
 	}
 	return accounts, nil
-}
-
-// KnownApplications lists all that a cluster's records name.
-func (s *Store) KnownApplications(ctx context.Context, cluster string, overtaking time.Duration) (known []model.KnownApplication, err error) {
-	parameters := map[string]any{"cluster": cluster, "overtaking": overtaking.Milliseconds()}
-	if err := s.Select(ctx, &known, sql.Query("known_applications"), parameters); err != nil {
-		return nil, fmt.Errorf("list the applications: %w", err)
-	}
-	return known, nil
 }
 
 // AccountedApplications lists those of any cluster that have an account.

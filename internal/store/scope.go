@@ -27,6 +27,9 @@ type Scope struct {
 	Logs         []uint64 `ch:"logs"`
 	// Whole are the applications of which all is in the scope, their logs too.
 	Whole []string `ch:"whole"`
+	// Earliest is when the first of its applications began. RunStarts are those of the RM, and zero.
+	Earliest  int64   `ch:"earliest"`
+	RunStarts []int64 `ch:"run_starts"`
 }
 
 // OpenWaits say whose waits are still open, and since when the oldest is.
@@ -38,8 +41,8 @@ type OpenWaits struct {
 }
 
 // lasting are the types of record that are logged once and hold until they change: the RM's runs and
-// set-up, its queues, its nodes, and configuration files. However old, newer waits rest on them.
-var lasting = "type IN " + tuple(slices.Concat(model.SetupTypes, model.NodeTypes, []string{"rm_stop", "rm_state", model.TypeSetting, model.TypeDocument}), literal)
+// set-up, its queues, and configuration files. However old, newer waits rest on them.
+var lasting = "type IN " + tuple(slices.Concat(model.SetupTypes, []string{"rm_stop", "rm_state", model.TypeSetting, model.TypeDocument}), literal)
 
 func literal(text string) string {
 	return "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(text) + "'"
@@ -53,8 +56,8 @@ func tuple[T any](items []T, write func(T) string) string {
 	return "(" + strings.Join(written, ",") + ")"
 }
 
-// extent is the unit, a MiB of one source, in which a scope's records are read.
-const extent = "(source_id, intDiv(offset, 1048576))"
+// extent is the unit, a quarter of a MiB of one source, in which a scope's records are read.
+const extent = "(source_id, intDiv(offset, 262144))"
 
 // settingsFor returns the settings that make ClickHouse filter every reading of the events, in views too.
 //
@@ -65,7 +68,8 @@ func (s *Store) settingsFor(ctx context.Context, cluster string, scope *Scope) (
 	settings := clickhouse.Settings{"max_query_size": 64 << 20}
 	var extents string
 	condition := scope.filter()
-	query := fmt.Sprintf(sql.Query("extents"), extent, literal(cluster), condition)
+	isPast := fmt.Sprintf("%s AND time < fromUnixTimestamp64Milli(%d, 'UTC')", lasting, scope.firstRun())
+	query := fmt.Sprintf(sql.Query("extents"), extent, isPast, literal(cluster), condition)
 	if err := s.conn.QueryRow(clickhouse.Context(ctx, clickhouse.WithSettings(settings)), query).Scan(&extents); err != nil {
 		return nil, fmt.Errorf("find the records in scope: %w", err)
 	}
@@ -78,6 +82,7 @@ func (s *Store) settingsFor(ctx context.Context, cluster string, scope *Scope) (
 // filter is the scope as a condition. Each term has an index.
 func (s *Scope) filter() string {
 	terms := []string{fmt.Sprintf("time >= fromUnixTimestamp64Milli(%d, 'UTC')", s.From), lasting, "(time IS NULL AND origin = 'rest')"}
+	terms = append(terms, fmt.Sprintf("(type IN %s AND (time >= fromUnixTimestamp64Milli(%d, 'UTC') OR time IS NULL))", tuple(model.NodeTypes, literal), s.firstRun()))
 	if s.To > 0 {
 		terms[0] = fmt.Sprintf("(%s AND time <= fromUnixTimestamp64Milli(%d, 'UTC'))", terms[0], s.To)
 	}
@@ -91,6 +96,16 @@ func (s *Scope) filter() string {
 		terms = append(terms, "source_id IN "+tuple(s.Logs, func(id uint64) string { return strconv.FormatUint(id, 10) }))
 	}
 	return strings.Join(terms, " OR ")
+}
+
+// firstRun returns the start of the earliest run that anything in the scope is of. Nodes register anew in each.
+func (s *Scope) firstRun() (started int64) {
+	for _, start := range s.RunStarts {
+		if start <= min(s.From, s.Earliest, cmp.Or(s.Overheard, s.From)) {
+			started = max(started, start)
+		}
+	}
+	return started
 }
 
 // An Insert is what one write added. Times are Unix milliseconds, and zero where no record has one.
@@ -109,15 +124,6 @@ func (s *Store) InsertsSince(ctx context.Context, cluster string, stamp int64) (
 		return nil, fmt.Errorf("look for new records: %w", err)
 	}
 	return inserts, nil
-}
-
-// ExtendSpans notes, of the records inserted from a stamp on, when each application has some. Scopes rest on that.
-func (s *Store) ExtendSpans(ctx context.Context, cluster string, stamp int64) error {
-	parameters := map[string]any{"cluster": cluster, "since": stamp, "pass": uint64(s.clock.take(1))}
-	if err := s.conn.Exec(ctx, sql.Query("extend_spans"), named(parameters)...); err != nil {
-		return fmt.Errorf("note the applications' spans: %w", err)
-	}
-	return nil
 }
 
 // RecordsSince counts a cluster's records from a time on.
@@ -174,18 +180,6 @@ func (s *Store) ScopeBetween(ctx context.Context, cluster string, since, until t
 		scope.To = until.Add(time.Minute).UnixMilli()
 	}
 	return scope, err
-}
-
-// updateSpans does not fail for a user who may only read. That one has no scopes, and so reads everything.
-func (s *Store) updateSpans(ctx context.Context, cluster string, overtaking time.Duration) (current bool, err error) {
-	var extended int64
-	if err := s.conn.QueryRow(ctx, "SELECT toInt64(max(pass)) FROM span_log WHERE cluster = ?", cluster).Scan(&extended); err != nil {
-		return false, err
-	}
-	if err = s.ExtendSpans(ctx, cluster, max(extended-overtaking.Milliseconds(), 0)); isDenial(err) {
-		return false, nil
-	}
-	return err == nil, err
 }
 
 func selectOne[Row any](ctx context.Context, s *Store, query string, parameters map[string]any) (row Row, err error) {

@@ -8,7 +8,7 @@ SELECT toUnixTimestamp64Milli(assumeNotNull(time)) AS at, source_id AS line_sour
        application_id AS application, attempt AS try, container_id AS container, node_id AS a_node,
        ifNull(memory_mb, -1) AS mb, ifNull(vcores, -1) AS cores, fields['size_other'] AS size_other
 FROM _records
-WHERE cluster = {cluster:String} AND time > fromUnixTimestamp64Milli({after:Int64}, 'UTC') AND time <= fromUnixTimestamp64Milli({until:Int64}, 'UTC')
+WHERE cluster = {cluster:String} AND time >= fromUnixTimestamp64Milli({entered:Int64}, 'UTC') AND time <= fromUnixTimestamp64Milli({until:Int64}, 'UTC')
   AND application_id IN (SELECT arrayJoin({applications:Array(String)})) AND container_id != ''
   AND (allocates OR releases OR (origin != 'rm' AND type != 'diagnostic'))
 ORDER BY at, line_source, place, line_hash

@@ -16,6 +16,8 @@ FROM
         max(mark = 'standby') OVER (PARTITION BY cluster) AS has_standby
     FROM _records
     WHERE type IN ('rm_start', 'rm_state') AND time IS NOT NULL
+      -- Under FINAL the index of types takes in all rows with keys nearby, which may be most. Their own keys find just them.
+      AND (cluster, source_id, offset) IN (SELECT cluster, source_id, offset FROM event_log WHERE type IN ('rm_start', 'rm_state'))
     WINDOW log AS (PARTITION BY cluster, source_id ORDER BY offset ROWS BETWEEN 2 PRECEDING AND 2 FOLLOWING)
 )
 WHERE (mark = 'start' AND if(after = 'activating', after_that, after) != 'standby' AND NOT (after = '' AND has_standby))

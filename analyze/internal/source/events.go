@@ -73,8 +73,9 @@ func (s *Store) Subjects(ctx context.Context, each func(*event.Event)) error {
 func (s *Store) Changes(ctx context.Context, span sweep.Span, each func(*event.Event) error) error {
 	// About the times that ClickHouse can hand on to a shard.
 	const earliestTime, latestTime = 100_000_000, 9_000_000_000_000
+	bounded := func(at int64) int64 { return min(max(at, earliestTime), latestTime) }
 	p := pair{lines: "changes", order: event.InLogOrder, with: parameters{
-		"after": min(max(span.After, earliestTime), latestTime), "until": min(max(span.Moments[len(span.Moments)-1], earliestTime), latestTime),
+		"after": bounded(span.After), "entered": bounded(max(span.After+1, span.Entered)), "until": bounded(span.Moments[len(span.Moments)-1]),
 		"bounds": slices.Concat([]int64{span.After}, span.Moments), "run_start": span.RunStart,
 		"applications": span.Applications, "node_use": span.NodeUse, "setup_types": model.SetupTypes, "node_types": model.NodeTypes,
 	}}

@@ -89,14 +89,15 @@ type settingRow struct {
 }
 
 func (s *Store) files(ctx context.Context) (history *config.History, err error) {
-	var rows []config.Row
+	var settings []settingRow
 	if s.Has(model.TypeDocument) {
-		err = stream(ctx, s, query{name: "settings"}, func(r *settingRow) error {
-			rows = append(rows, config.Row{
-				Ref: event.Ref{Source: r.Source, Offset: r.Offset, Hash: r.Hash}, Marker: r.Marker, Path: r.Path, At: r.At,
-				Queue: r.Queue, Key: r.Key, Value: r.Value, Home: r.Home, Manager: r.Manager,
-			})
-			return nil
+		err = s.askAll(ctx, &settings, query{name: "settings"}) // every scope has them all, and they are found sooner without one
+	}
+	var rows []config.Row
+	for _, r := range settings {
+		rows = append(rows, config.Row{
+			Ref: event.Ref{Source: r.Source, Offset: r.Offset, Hash: r.Hash}, Marker: r.Marker, Path: r.Path, At: r.At,
+			Queue: r.Queue, Key: r.Key, Value: r.Value, Home: r.Home, Manager: r.Manager,
 		})
 	}
 	var reloads []config.Reload

@@ -131,9 +131,11 @@ func (s *Sweep) explain(ctx context.Context, incidents []*finding.Incident, matt
 	return drafts, err
 }
 
+func (s *Sweep) judgesRisks() bool { return s.Files.HasSettings() && len(s.Accounts) == 0 }
+
 // risks returns those in the files now in force that have not come true.
 func (s *Sweep) risks(ctx context.Context, incidents []*finding.Incident, past *past) ([]*finding.Risk, error) {
-	if !s.Files.HasSettings() || len(s.Accounts) > 0 {
+	if !s.judgesRisks() {
 		return nil, nil
 	}
 	causes, err := past.causes(ctx)

@@ -10,30 +10,13 @@ import (
 	"yarnscope/analyze/internal/timeline"
 )
 
-const (
-	// A query covers about so many events at most, and so many moments, which bounds the store's memory.
-	eventsPerSpan, momentsPerSpan = 600_000, 50_000
-	// A replay of at most so many moments and events is kept, to spare the next one its queries.
-	mostRecordedMoments, mostRecordedEvents = 1000, 50_000
-)
+// A query covers about so many events at most, and so many moments, which bounds the store's memory.
+const eventsPerSpan, momentsPerSpan = 600_000, 50_000
 
 // A position is a moment of a replay.
 type position struct {
 	cluster *state.Cluster
 	said    map[string]*speaker
-}
-
-// A recording is the events of a replay. They serve for any of its moments.
-type recording struct {
-	moments []int64
-	events  []*event.Event
-}
-
-func (r *recording) covers(moments []int64) bool {
-	return r != nil && !slices.ContainsFunc(moments, func(moment int64) bool {
-		_, found := slices.BinarySearch(r.moments, moment)
-		return !found
-	})
 }
 
 // A replayer merges the RM's lines with what the timeline knows, in order of time.
@@ -126,7 +109,7 @@ func (s *Sweep) steps(moments []int64) (steps []step) {
 
 // changes gives the lines that move the cluster through the moments, a span at a time.
 func (s *Sweep) changes(ctx context.Context, moments []int64, exact bool, each func(*event.Event) error) error {
-	if s.recording.covers(moments) {
+	if s.recording.covers(moments, len(s.Timeline.Applications) == 0) {
 		for _, e := range s.recording.events {
 			if err := each(e); err != nil {
 				return err
@@ -137,20 +120,17 @@ func (s *Sweep) changes(ctx context.Context, moments []int64, exact bool, each f
 	if len(s.Runs) == 0 {
 		return nil
 	}
-	var recorded *recording
-	perSpan := min(len(moments)/int(s.Events/eventsPerSpan+1)+1, momentsPerSpan)
-	if few := len(moments) <= mostRecordedMoments && s.Events <= eventsPerSpan; few {
-		if end := s.end(); s.Files.HasSettings() && end > moments[len(moments)-1] { // the risks are judged then
-			moments = append(slices.Clip(moments), end)
+	visited, recorded := moments, s.newRecording(moments, exact)
+	if recorded != nil {
+		if moments, exact = recorded.moments, true; !recorded.idle {
+			visited = moments
 		}
-		recorded, exact, perSpan = &recording{moments: moments}, true, len(moments)
 	}
+	perSpan := min(len(moments)/int(s.Events/eventsPerSpan+1)+1, momentsPerSpan)
 	var after int64
 	for some := range slices.Chunk(moments, perSpan) {
-		err := s.source.Changes(ctx, s.span(after, some, exact), func(e *event.Event) error {
-			if recorded != nil && len(recorded.events) < mostRecordedEvents {
-				recorded.events = append(recorded.events, new(*e))
-			} else {
+		err := s.source.Changes(ctx, s.span(after, some, visited, exact), func(e *event.Event) error {
+			if recorded != nil && !recorded.add(e) {
 				recorded = nil
 			}
 			return each(e)
@@ -164,16 +144,17 @@ func (s *Sweep) changes(ctx context.Context, moments []int64, exact bool, each f
 	return nil
 }
 
-func (s *Sweep) span(after int64, moments []int64, exact bool) Span {
-	span := Span{After: after, Moments: moments, NodeUse: exact}
+// span has the applications that are there at those of its moments which are visited.
+func (s *Sweep) span(after int64, moments, visited []int64, exact bool) Span {
+	span := Span{After: after, Moments: moments, NodeUse: exact, Entered: never}
 	if run := s.Runs.At(moments[0]); run != nil {
 		span.RunStart = run.Started
 	}
 	// In a log that lacks the RM's start, only those lines show the containers from before.
 	span.NodeUse = span.NodeUse || span.RunStart == 0 && s.Runs[0].Started == 0
 	for id, app := range s.Timeline.Applications {
-		if holdsAny(moments, app.First, app.Last) {
-			span.Applications = append(span.Applications, id)
+		if holdsAny(visited, max(app.First, after+1), min(app.Last, moments[len(moments)-1])) {
+			span.Applications, span.Entered = append(span.Applications, id), min(span.Entered, app.First)
 		}
 	}
 	return span

@@ -49,8 +49,9 @@ type Span struct {
 	Moments []int64
 	// RunStart is that of the run in charge at the first moment. Of earlier lines about nodes, none counts.
 	RunStart int64
-	// Applications are in the scheduler at one of the moments.
+	// Applications are in the scheduler at one of the moments. None of them was before Entered.
 	Applications []string
+	Entered      int64
 	// NodeUse asks for the last line on each node's use before each moment. Otherwise any line that gives its size will do.
 	NodeUse bool
 }
