@@ -79,7 +79,7 @@ units: dist ## Run the systemd units from the packages, in a container made of t
 lab: build ## Run every scenario, the random comparison and the generated days on real ResourceManagers (about an hour)
 	go test -count 1 -timeout 120m -parallel 6 -v -run 'Live|Random|Spark|Days' ./lab -live $(LAB)
 
-bench: build ## Measure beside grok, lnav and rsyslog (about an hour and 25 GB of disk; BENCH='-only diagnose' for one)
+bench: build ## Measure beside grok, lnav and rsyslog (about an hour and 35 GB of disk; BENCH='-only diagnose' for one)
 	CGO_ENABLED=0 go run ./bench $(BENCH)
 
 clean: ## Remove what was built

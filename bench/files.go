@@ -39,10 +39,14 @@ func connect(b *bench, lease *engine.Lease, database string) driver.Conn {
 	}))
 }
 
-func paste(b *bench) {
+func timePaste(b *bench) func() []float64 {
 	const text = "24/03/05 09:00:01 INFO Client: Application report for application_1700000000000_0007 (state: ACCEPTED)\n" +
 		"\t diagnostics: Application is added to the scheduler and is not yet activated. Queue's AM resource limit exceeded.\n"
-	m := medians(func() []float64 { return []float64{start(b, text, yarnscope, "diagnose", "-").seconds()} }, func() []float64 {
+	return func() []float64 { return []float64{start(b, text, yarnscope, "diagnose", "-").seconds()} }
+}
+
+func timeFirstAnswer(b *bench) func() []float64 {
+	return func() []float64 {
 		began := time.Now()
 		lease := got(engine.Scratch(b))
 		defer lease.Close()
@@ -50,8 +54,20 @@ func paste(b *bench) {
 		defer conn.Close()
 		must(conn.QueryRow(b, "SELECT 1").Scan(new(uint8)))
 		return []float64{time.Since(began).Seconds()}
-	})
+	}
+}
+
+func paste(b *bench) {
+	m := medians(timePaste(b), timeFirstAnswer(b))
 	report("`diagnose -` on a paste", m[0], "the engine's first answer", m[1], "s", target{atMost: 2})
+	for _, logs := range got(filepath.Glob("lab/recordings/story-*/userlogs")) {
+		story := filepath.Dir(logs)
+		if strings.HasSuffix(story, ".healthy") {
+			continue
+		}
+		m := medians(func() []float64 { return []float64{start(b, "", yarnscope, "diagnose", story).seconds()} }, timeFirstAnswer(b))
+		report("`diagnose` on "+filepath.Base(story)+", with AM logs", m[0], "the engine's first answer", m[1], "s", target{atMost: 3})
+	}
 }
 
 // timeDiagnosis gives seconds and peak MiB, and hands each report to check.
@@ -94,30 +110,38 @@ func timeLnav(b *bench, log string) func() []float64 {
 func diagnosing(b *bench) {
 	log := b.repeated(emr, 1e9)
 	m := medians(timeDiagnosis(b, wantCauses(nil), log), timeLnav(b, log))
-	report("`diagnose`, 1 GB of the EMR log", m[0], "lnav", m[2], "s", target{atMost: 2.5})
+	report("`diagnose`, 1 GB of the EMR log", m[0], "lnav", m[2], "s", target{atMost: 1})
 	store := b.folder()
 	start(b, "", yarnscope, "load", "--store", store, log).seconds()
 	report("Store of that log", float64(sizeOf(store))/1e6, "the log", float64(sizeOf(log))/1e6, "MB", target{atMost: 0.1})
 }
 
 func tenfold(b *bench) {
-	m := medians(timeDiagnosis(b, wantCauses(nil), b.repeated(emr, 1e10)), timeDiagnosis(b, wantCauses(nil), b.repeated(emr, 1e9)))
-	report("`diagnose`, 10 GB", m[0], "1 GB", m[2], "s", target{atMost: 11})
-	report("Its peak memory, engine included", m[1], "1 GB", m[3], "MiB", target{atMost: 1.5})
-	report("The same", m[1], "2 GiB", 2048, "MiB", target{atMost: 1})
+	compare := func(name string, large, small func() []float64) {
+		m := medians(large, small)
+		report("`diagnose`, 10 GB of "+name, m[0], "1 GB", m[2], "s", target{atMost: 11})
+		report("Its peak memory, engine included", m[1], "1 GB", m[3], "MiB", target{atMost: 1.5})
+		report("The same", m[1], "1.5 GiB", 1536, "MiB", target{atMost: 1})
+	}
+	compare("the EMR log", timeDiagnosis(b, wantCauses(nil), b.repeated(emr, 1e10)), timeDiagnosis(b, wantCauses(nil), b.repeated(emr, 1e9)))
+	ofBusy := func(size float64) func() []float64 {
+		c, folder, _ := writeBusy(b, size)
+		return timeDiagnosis(b, wantCauses(c.planted), folder)
+	}
+	compare("a busy cluster", ofBusy(1e10), ofBusy(1e9))
 }
 
-// writeBusy writes a gigabyte of the busy cluster's log, and its configuration.
-func writeBusy(b *bench) (c *busyCluster, folder, log string) {
+// writeBusy writes so many bytes of the busy cluster's log, and its configuration.
+func writeBusy(b *bench, size float64) (c *busyCluster, folder, log string) {
 	c, folder = newBusyCluster(*seed), b.folder()
 	writeText(filepath.Join(folder, "capacity-scheduler.xml"), c.configuration())
-	return c, folder, writeFile(filepath.Join(folder, "rm.log"), func(out *bufio.Writer) { c.run(out, func() bool { return c.written >= scaled(1e9) }) })
+	return c, folder, writeFile(filepath.Join(folder, "rm.log"), func(out *bufio.Writer) { c.run(out, func() bool { return c.written >= scaled(size) }) })
 }
 
 func busy(b *bench) {
-	c, folder, log := writeBusy(b)
+	c, folder, log := writeBusy(b, 1e9)
 	m := medians(timeDiagnosis(b, wantCauses(c.planted), folder), timeLnav(b, log))
-	report(fmt.Sprintf("`diagnose`, 1 GB of a busy cluster; all %d planted causes found", len(c.planted)), m[0], "lnav", m[2], "s", target{})
+	report(fmt.Sprintf("`diagnose`, 1 GB of a busy cluster; all %d planted causes found", len(c.planted)), m[0], "lnav", m[2], "s", target{atMost: 2})
 }
 
 func realLogs(b *bench) {

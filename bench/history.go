@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"yarnscope/internal/engine"
+	"yarnscope/internal/model"
 )
 
 // earlierCopy stores the first load's events again, as those of an earlier run of the RM, with ids and names of its own.
@@ -41,12 +43,11 @@ func newHistory(b *bench, c *busyCluster, logs string, events int64) *archive {
 }
 
 func history(b *bench) {
-	c, logs, _ := writeBusy(b)
+	c, logs, _ := writeBusy(b, 1e9)
 	victim := slices.Sorted(maps.Keys(c.planted))[len(c.planted)/2]
 	check := wantCauses(map[string]string{victim: c.planted[victim]})
 	small, large := newHistory(b, c, logs, scaled(1e7)), newHistory(b, c, logs, scaled(1e8))
 	defer small.store.Close()
-	defer large.store.Close()
 	m := medians(func() (seconds []float64) {
 		end := c.second + intervalSeconds
 		news := writeFile(filepath.Join(b.folder(), "rm.log"), func(out *bufio.Writer) { c.run(out, func() bool { return c.second >= end }) })
@@ -56,5 +57,22 @@ func history(b *bench) {
 		return seconds
 	}, timeDiagnosis(b, check, "--store", large.folder, "--app", victim), timeDiagnosis(b, check, "--store", small.folder, "--app", victim))
 	report("One round of `serve`, 100 million events", m[0], "10 million", m[1], "s", target{atMost: 2})
+	report("The same", m[0], "a fifth of its interval", intervalSeconds/5.0, "s", target{atMost: 1})
 	report("`diagnose --app`, 100 million events", m[2], "10 million", m[4], "s", target{atMost: 2})
+
+	why := func() []float64 {
+		p := start(b, "", yarnscope, "why", "--format", "json", "--store", large.folder, victim)
+		seconds := p.seconds()
+		var answer model.Why
+		must(json.Unmarshal(p.output.Bytes(), &answer))
+		if len(answer.Applications) != 1 || len(answer.Applications[0].Findings) != 1 {
+			panic(fmt.Errorf("%s starved once, and why gives %+v", victim, answer.Applications))
+		}
+		return []float64{seconds}
+	}
+	m = medians(why, timePaste(b))
+	report("`why`, 100 million events, beside `serve`", m[0], "a paste", m[1], "s", target{atMost: 2})
+	must(large.store.Close())
+	m = medians(why, timePaste(b))
+	report("The same, when it must start the store's engine", m[0], "a paste", m[1], "s", target{atMost: 2})
 }

@@ -64,3 +64,14 @@ func TestItGivesUpOnEndlessBacktracking(t *testing.T) {
 		t.Error("it went through every way of dividing the text")
 	}
 }
+
+func TestWhichExpressionsTellDigitsApart(t *testing.T) {
+	for expression, want := range map[string]bool{
+		`a\d{2}[\w.]+\b[^\s,]*.`: false, `(?:x|\D)?[0-9]`: false,
+		`port 8032`: true, `[1-9]\d*`: true, `(a|(?:b[^0])+)`: true, `[!-5]`: true, `(?i)a1`: true,
+	} {
+		if m, err := Compile(expression); err != nil || m.TellsDigitsApart != want {
+			t.Errorf("%s: want %v: %v", expression, want, err)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"yarnscope/analyze/internal/analyzetest"
 	"yarnscope/analyze/internal/event"
 	"yarnscope/analyze/internal/sweep"
+	"yarnscope/analyze/internal/timeline"
 	"yarnscope/internal/model"
 	"yarnscope/internal/testing/testkit"
 	y "yarnscope/internal/testing/yarntest"
@@ -106,5 +107,31 @@ func TestACancelledSweepStopsAtItsNextMoment(t *testing.T) {
 	source := &interruption{Source: analyzetest.Read(t, c.Write(t)), cancel: cancel}
 	if _, err := analyzetest.Sweep(t, source).Run(ctx); !errors.Is(err, context.Canceled) || source.taken > 10 {
 		t.Errorf("got %v after %d lines of some 500", err, source.taken)
+	}
+}
+
+func TestContainersThatComeInOneInstantAllCountForTheWaitThatTheyEnd(t *testing.T) {
+	t.Parallel()
+	c := y.New().Start("3.3.6", y.Capacity).Nodes(1, 65536, 64)
+	app := c.Submit("ana", "default").Run(0, 1024).SparkAsks(12, 2048, 1)
+	for _, batch := range []int{4, 1, 7} {
+		c.Pass(30 * time.Second)
+		now := c.Now
+		for range batch {
+			c.Now = now
+			app.Grant(0, 2048, 1)
+		}
+	}
+	s := analyzetest.Sweep(t, analyzetest.Read(t, c.Write(t)))
+	_, err := s.Run(t.Context())
+	testkit.Must(t, err)
+	var got []string
+	for _, w := range s.Timeline.Waits {
+		if w.Kind == timeline.ForContainers {
+			got = append(got, fmt.Sprint(w.Gained(), " of ", w.Pending, " after ", w.Before))
+		}
+	}
+	if want := []string{"4 of 12 after 0", "1 of 8 after 4", "7 of 7 after 5"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
