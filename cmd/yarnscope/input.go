@@ -73,7 +73,7 @@ func (f *inputFlags) open(cmd *cobra.Command, paths []string) (*store.Store, *pi
 	if err != nil {
 		return nil, nil, errors.Join(f.namingScratchDisk(err), s.Close())
 	}
-	// An analysis keeps one core busy, so collecting twice as often costs it little time, and saves a quarter of its memory.
+	// Collecting twice as often costs an analysis a twentieth of its time, and saves a fifth of its memory.
 	if loaded.Events >= manyEvents && os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50)
 	}
@@ -112,6 +112,10 @@ func (f *inputFlags) load(cmd *cobra.Command, into *store.Store, paths []string)
 			progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription("Reading"), progressbar.OptionSetWidth(30),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 		return errorIgnoringWriter{bar}
+	}
+	// A load into a lasting store holds about 100 MB whatever the input, and collecting less often saves a sixth of its time.
+	if !into.IsScratch() && os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	loaded, err := load.RunDetailed(cmd.Context(), into, paths)
 	if bar != nil {

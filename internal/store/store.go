@@ -90,6 +90,8 @@ func embedded(lease *engine.Lease) *Store {
 		Addr:        []string{"embedded"},
 		DialContext: func(ctx context.Context, _ string) (net.Conn, error) { return lease.Dial(ctx) },
 		Auth:        clickhouse.Auth{Database: defaultDatabase, Username: engine.User, Password: lease.Password},
+		// Older servers lack these. Left to the reading, an index is looked at only after each of hundreds of parts is opened.
+		Settings: clickhouse.Settings{"use_skip_indexes_on_data_read": 0, "use_statistics": 0, "materialize_statistics_on_insert": 0},
 
 		MaxCompressionBuffer: 1 << 20, // each connection keeps one, compressed or not
 	}}
