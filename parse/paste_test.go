@@ -148,6 +148,7 @@ func FuzzLog(f *testing.F) {
 		f.Add("24/03/05 09:00:01 INFO a.YarnLeafQueue: " + pattern.Example)
 	}
 	f.Add(sparkReport)
+	f.Add("00/01/01 00:00:00 \r\r")
 	f.Add(logAt("2024-10-27 02:50:00,000", "27 Oct 2025 02:55:00,000", "2024-10-27 02:10:00,000"))
 	f.Add(`{"instant":{"epochSecond":1709629200},"level":"INFO","loggerName":"a","message":"Final app status: FAILED","thrown":{"message":"requestedMemory=2, maxMemory=1"}}`)
 	f.Add("[Mon Jul 22 17:46:31 +0800 2019] Application is Activated,\n\nwaiting for resources to be assigned for AM\n" + logAt("2019-07-22 17:46:36"))
@@ -162,7 +163,7 @@ func FuzzLog(f *testing.F) {
 			t.Fatal(err)
 		}
 		for _, e := range batch.Events {
-			if model.LineHash(chunk.LineAt(e.Offset)) != e.Hash || e.Line < 1 || e.Line > int64(strings.Count(text, "\n")+1) || e.Text != strings.ToValidUTF8(e.Text, "") {
+			if model.LineHash(model.FirstLine(chunk.Data[e.Offset-chunk.Offset:])) != e.Hash || e.Line < 1 || e.Line > int64(strings.Count(text, "\n")+1) || e.Text != strings.ToValidUTF8(e.Text, "") {
 				t.Errorf("%+v is not where it says, or is not text", e)
 			}
 		}

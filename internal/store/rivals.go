@@ -144,5 +144,6 @@ func (r *rivalry) displaces(chunk *model.Chunk, old rival) bool {
 	if old.Unfinished > 0 && len(line) > int(old.Unfinished) {
 		return model.LineHash(line[:old.Unfinished]) == old.Hash
 	}
-	return r.replace && (chunk.Document || line != nil && model.LineHash(line) == old.Hash)
+	// The hash is of the line with its end, of which it drops one CR, and there may be two.
+	return r.replace && (chunk.Document || line != nil && model.LineHash(model.FirstLine(chunk.Data[old.Offset-chunk.Offset:])) == old.Hash)
 }

@@ -158,6 +158,17 @@ func TestALineReadBeforeItWasFinishedIsCountedOnce(t *testing.T) {
 	}
 }
 
+func TestReplaceDropsTheRowOfALineThatEndsInTwoCRs(t *testing.T) {
+	t.Parallel()
+	s, text := storetest.New(t), strings.ReplaceAll(node, "\n", "\r\r\n")
+	testkit.Must(t, s.Insert(t.Context(), parsed(t, "a", "UTC", text)))
+	storetest.Want(t, s, "SELECT count() FROM events", "1")
+	again := parsed(t, "a", "UTC", text)
+	again[0].Events = nil
+	testkit.Must(t, s.Replace(t.Context(), again))
+	storetest.Want(t, s, "SELECT count() FROM events", "0")
+}
+
 func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 	t.Parallel()
 	url := storetest.URL(t)
