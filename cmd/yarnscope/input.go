@@ -73,9 +73,9 @@ func (f *inputFlags) open(cmd *cobra.Command, paths []string) (*store.Store, *pi
 	if err != nil {
 		return nil, nil, errors.Join(f.namingScratchDisk(err), s.Close())
 	}
-	// Collecting twice as often costs an analysis a twentieth of its time, and saves a fifth of its memory.
+	// Collecting more often costs an analysis a little time, and keeps its heap at 1.4 times what is in use, not twice.
 	if loaded.Events >= manyEvents && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(40)
 	}
 	return s, &loaded, nil
 }
