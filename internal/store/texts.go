@@ -52,7 +52,7 @@ func (t *leftTexts) leave(batch *model.Batch) {
 	}
 }
 
-// hold opens a chunk's file, and reports whether the source stands in it as it is: not packed, or in another encoding.
+// hold opens a chunk's file, and reports whether the source stands in it as it is: neither packed nor in another encoding.
 func (t *leftTexts) hold(chunk *model.Chunk) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
