@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -67,12 +68,25 @@ func namedIn(statement string) (names []string) {
 	return names
 }
 
-// direct reads the table in place of the view of the records, where that comes to the same. Each use of a view adds 5 ms of planning.
+var fromInnerView = regexp.MustCompile(`FROM _\w+`)
+
+// direct reads the table in place of the view of the records, where that comes to the same, and writes out the other views.
+// Creating one takes as long as planning it, and each use adds 5 ms more.
 func (c *scratchConn) direct(statement string) string {
-	if c.onlyAnalyzed && !c.repeats {
-		return strings.ReplaceAll(statement, "FROM "+recordsView, "FROM "+eventsTable)
+	if !c.onlyAnalyzed || c.repeats {
+		return statement
 	}
-	return statement
+	return fromInnerView.ReplaceAllStringFunc(statement, func(from string) string {
+		view := strings.TrimPrefix(from, "FROM ")
+		if view == recordsView {
+			return "FROM " + eventsTable
+		}
+		if creation := c.pending[view]; len(creation) > 0 {
+			_, query, _ := strings.Cut(creation[0], " VIEW "+view+" AS")
+			return "FROM (" + c.direct(query) + "\n)"
+		}
+		return from
+	})
 }
 
 // provide creates what a statement names, and returns it as it is to be run. An empty one stands for everything.
