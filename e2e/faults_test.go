@@ -136,6 +136,10 @@ func TestFaults(t *testing.T) {
 		}
 	}
 	writing.Wait()
+	// An engine that was just killed keeps its port while it dies, and a command that reaches it fails.
+	eventually(t, "the store answers", "exit 0: up 1", func() string {
+		return outcome(t, nil, "sql", "SELECT 1 AS up", "--format", "csv", "--store", location)
+	})
 	w.awaitAll(t, location)
 	t.Logf("seed %d: %d records through %d rotations; agent, consumer, broker and engine each killed %d times, on %d brokers; rows before merging repeats: %s",
 		*seed, w.written, w.rotations, kills, brokers, ask(t, location, "SELECT count() FROM event_log"))
