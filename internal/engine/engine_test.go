@@ -90,7 +90,11 @@ func TestAClientTakesOverFromAKilledEngine(t *testing.T) {
 	}
 	run("CREATE DATABASE d")
 	run("CREATE TABLE d.t ENGINE = MergeTree ORDER BY n AS SELECT 7 AS n")
-	if err := syscall.Kill(testkit.EnginePID(dir), syscall.SIGKILL); err != nil {
+	pid := testkit.EnginePID(dir)
+	if pid == 0 { // which to kill(2) means the test's whole process group
+		t.Fatalf("no engine runs in %s", dir)
+	}
+	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
 	for held := true; held; time.Sleep(10 * time.Millisecond) {
