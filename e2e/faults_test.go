@@ -96,12 +96,7 @@ func TestFaults(t *testing.T) {
 		},
 		func(random *rand.Rand) { b.killLeader(t, random) },
 		func(*rand.Rand) {
-			eventually(t, "the engine runs", "<nil>", func() string {
-				if pid := testkit.EnginePID(location); pid > 0 {
-					return fmt.Sprint(syscall.Kill(pid, syscall.SIGKILL))
-				}
-				return "no engine"
-			})
+			eventually(t, "the engine runs", "<nil>", func() string { return fmt.Sprint(testkit.KillEngine(location)) })
 		},
 		func(*rand.Rand) { // a third consumer joins, or leaves
 			if len(consumers) == 2 {

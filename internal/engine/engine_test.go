@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -90,11 +89,7 @@ func TestAClientTakesOverFromAKilledEngine(t *testing.T) {
 	}
 	run("CREATE DATABASE d")
 	run("CREATE TABLE d.t ENGINE = MergeTree ORDER BY n AS SELECT 7 AS n")
-	pid := testkit.EnginePID(dir)
-	if pid == 0 { // which to kill(2) means the test's whole process group
-		t.Fatalf("no engine runs in %s", dir)
-	}
-	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
+	if err := testkit.KillEngine(dir); err != nil {
 		t.Fatal(err)
 	}
 	for held := true; held; time.Sleep(10 * time.Millisecond) {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -76,6 +77,15 @@ func EnginePID(dir string) int {
 		}
 	}
 	return 0
+}
+
+// KillEngine sends SIGKILL to the engine that works in a store's folder.
+func KillEngine(dir string) error {
+	pid := EnginePID(dir)
+	if pid == 0 { // to kill(2), 0 is the test's whole process group
+		return fmt.Errorf("no engine runs in %s", dir)
+	}
+	return syscall.Kill(pid, syscall.SIGKILL)
 }
 
 // Shared returns a path in the folder of real logs beside the checkout. They cannot be committed,
